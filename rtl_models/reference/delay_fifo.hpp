@@ -1,49 +1,60 @@
 #pragma once
 
-#include <algorithm>
-#include <boost/circular_buffer.hpp>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <vector>
 
-#include "weft/geometry.hpp"
 #include "weft/wavelet.hpp"
 
 namespace weft {
 
 /// A buffer whose entries become visible after a latency. It counts its own ticks, so its owner may sleep whenever no
 /// entry is in flight.
+template <unsigned MostEntries>
 class DelayFifo {
  public:
-  explicit DelayFifo(unsigned depth) : entries_(depth) {}
-
-  unsigned size() const { return static_cast<unsigned>(entries_.size()); }
-  bool has_room() const { return !entries_.full(); }
-  bool has_visible_head() const { return !entries_.empty() && entries_.front().visible_at <= ticks_; }
-  bool has_entry_in_flight() const { return ticks_ < all_visible_at_; }
-  const Wavelet& head() const { return entries_.front().wavelet; }
+  unsigned size() const { return size_; }
+  bool has_visible_head() const { return visible_ != 0; }
+  bool has_entry_in_flight() const { return visible_ != size_; }
+  const Wavelet& head() const { return wavelets_[first_]; }
   std::vector<Wavelet> contents() const {
-    std::vector<Wavelet> wavelets;
-    for (const Entry& entry : entries_) wavelets.push_back(entry.wavelet);
-    return wavelets;
+    std::vector<Wavelet> all;
+    for (unsigned number = 0; number < size_; ++number) all.push_back(wavelets_[slot(number)]);
+    return all;
   }
 
+  /// A sender that ignores the handshake pushes the oldest entry out of a full buffer.
   void push(const Wavelet& wavelet, unsigned latency) {
-    entries_.push_back({wavelet, ticks_ + latency});
-    all_visible_at_ = std::max(all_visible_at_, ticks_ + latency);
+    if (size_ == MostEntries) pop();
+    wavelets_[slot(size_)] = wavelet;
+    visible_at_[slot(size_)] = static_cast<uint16_t>(ticks_ + latency);
+    ++size_;
   }
-  void pop() { entries_.pop_front(); }
+  void pop() {
+    first_ = static_cast<uint8_t>(slot(1));
+    --size_;
+    if (visible_ != 0) --visible_;
+  }
   /// Ends a cycle, after its push and pop.
-  void tick() { ++ticks_; }
-  void clear() { entries_.clear(); }
+  void tick() {
+    ++ticks_;
+    // The count wraps around, which is safe because an entry is looked at as soon as those before it are visible.
+    while (has_entry_in_flight() && static_cast<int16_t>(ticks_ - visible_at_[slot(visible_)]) >= 0) ++visible_;
+  }
+  void clear() { size_ = visible_ = 0; }
 
  private:
-  struct Entry {
-    Wavelet wavelet;
-    Cycle visible_at;
-  };
+  static constexpr unsigned kSlots = std::bit_ceil(MostEntries);
 
-  boost::circular_buffer<Entry> entries_;
-  Cycle ticks_ = 0;
-  Cycle all_visible_at_ = 0;
+  unsigned slot(unsigned number) const { return (first_ + number) % kSlots; }
+
+  uint8_t first_ = 0;
+  uint8_t size_ = 0;
+  uint8_t visible_ = 0;
+  uint16_t ticks_ = 0;
+  std::array<uint16_t, kSlots> visible_at_{};
+  std::array<Wavelet, kSlots> wavelets_{};
 };
 
 }  // namespace weft

@@ -35,7 +35,7 @@ class QueueModel final : public PinModel {
     fifo_.tick();
   }
 
-  DelayFifo fifo_{kMostQueueFill};
+  DelayFifo<kMostQueueFill> fifo_;
 };
 
 }  // namespace weft

@@ -50,7 +50,7 @@ Route RouterModel::route(Color color) const {
 }
 
 const Wavelet* RouterModel::head(Color color) const {
-  const DelayFifo& buffer = lanes_[index(color)].buffer;
+  const auto& buffer = lanes_[index(color)].buffer;
   return buffer.has_visible_head() ? &buffer.head() : nullptr;
 }
 

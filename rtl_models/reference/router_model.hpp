@@ -34,7 +34,7 @@ class RouterModel final : public PinModel {
 
  private:
   struct Lane {
-    DelayFifo buffer{kMaxRouterDepth};
+    DelayFifo<kMaxRouterDepth> buffer;
     uint8_t input_position = 0;
     uint8_t output_position = 0;
     bool closed = false;

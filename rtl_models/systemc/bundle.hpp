@@ -10,6 +10,7 @@
 #include <systemc>
 #include <vector>
 
+#include "rtl_models/systemc/sensitivity.hpp"
 #include "weft/route.hpp"
 #include "weft/wavelet.hpp"
 
@@ -149,10 +150,10 @@ inline constexpr unsigned kWirePerColor = 0;
 
 /// An `sc_signal` that shows in Weft's waveforms. It holds a bundle, a flag, or a number of `Width` bits.
 template <class T, unsigned Width = 8 * sizeof(T)>
-class Signal final : public sc_core::sc_signal<T>, public ListedSignal {
+class Signal final : public SensedSignal<T>, public ListedSignal {
  public:
-  using sc_core::sc_signal<T>::sc_signal;
-  using sc_core::sc_signal<T>::operator=;
+  using SensedSignal<T>::SensedSignal;
+  using SensedSignal<T>::operator=;
 
   void list(FieldList& fields) const override {
     if constexpr (std::derived_from<T, Bundle>) {

@@ -11,16 +11,12 @@ Clocked::Clocked(const sc_core::sc_module_name& name) : sc_module(name) {
 void Clocked::clock_from(Clocked& parent) {
   clk(parent.clk);
   rst_n(parent.rst_n);
-  parent_ = &parent;
 }
 
 void Clocked::on_wake() {
   if (clock_ == nullptr) {
     clock_ = clk[0];
     is_out_of_reset_.attach(rst_n);
-    for (const Clocked* above = parent_; above != nullptr && output_delay_ == nullptr; above = above->parent_) {
-      output_delay_ = above->output_delay_;
-    }
   }
   is_awake_ = true;
   if (clock_->posedge()) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "rtl_models/systemc/output_delay.hpp"
 #include "rtl_models/systemc/port_cache.hpp"
 #include "rtl_models/systemc/wires.hpp"
 
@@ -13,7 +12,7 @@ class Clocked : public sc_core::sc_module {
   In<bool> clk{"clk"};
   In<bool> rst_n{"rst_n"};
 
-  /// Binds `clk` and `rst_n` to those of an enclosing module, and shares its output delay.
+  /// Binds `clk` and `rst_n` to those of an enclosing module.
   void clock_from(Clocked& parent);
 
  protected:
@@ -36,13 +35,8 @@ class Clocked : public sc_core::sc_module {
     if (!is_awake_) woken_.notify(sc_core::SC_ZERO_TIME);
   }
 
-  /// The modules that take their clock from this one get the delay too. It must outlive them.
-  void use_output_delay(OutputDelay& delay) { output_delay_ = &delay; }
-  /// For tick(): notifies the event, on which the module's outputs follow its registers, after the output delay.
-  void notify_after_edge(sc_core::sc_event& event) {
-    if (output_delay_ != nullptr) return output_delay_->notify_later(event);
-    event.notify(sc_core::SC_ZERO_TIME);
-  }
+  /// For tick(): notifies the event on which the module's outputs follow its registers, once the edge is over.
+  static void notify_after_edge(sc_core::sc_event& event) { event.notify(sc_core::SC_ZERO_TIME); }
 
  private:
   SC_HAS_PROCESS(Clocked);
@@ -52,8 +46,6 @@ class Clocked : public sc_core::sc_module {
   sc_core::sc_event woken_;
   const sc_core::sc_signal_in_if<bool>* clock_ = nullptr;
   Reader<bool> is_out_of_reset_;
-  const Clocked* parent_ = nullptr;
-  OutputDelay* output_delay_ = nullptr;
   bool is_awake_ = true;
 };
 

@@ -3,7 +3,9 @@
 #include <map>
 #include <systemc>
 
+#include "rtl_models/systemc/stagger.hpp"
 #include "tlm/design/journal.hpp"
+#include "tlm/pe/core_state.hpp"
 #include "tlm/pe/message_port.hpp"
 #include "weft/design.hpp"
 #include "weft/stalls.hpp"
@@ -28,6 +30,23 @@ struct MeshContext {
   sc_core::sc_event links_settled;
   /// Modules outside the mesh drive some of its links.
   bool has_open_links = false;
+
+  sc_core::sc_event rising_edge;
+  sc_core::sc_event after_edge;
+  // These pass the three moments of a cycle on to the busy PEs.
+  Stagger edges{"edges", Stagger::Pace::same_delta, rising_edge};
+  Stagger outputs{"outputs", Stagger::Pace::successive_deltas, after_edge};
+  Stagger cores{"cores", Stagger::Pace::successive_deltas, links_settled};
+  /// The cores of one program share its layout.
+  std::map<const Program*, CoreLayout> layouts;
+
+  /// The mesh calls this at each rising edge, with the cycle that follows and the time that its links get to settle.
+  void start_cycle(Cycle next, const sc_core::sc_time& settling) {
+    cycle.write(next);
+    rising_edge.notify();
+    after_edge.notify(sc_core::SC_ZERO_TIME);
+    links_settled.notify(settling);
+  }
 
   bool is_stalled(const StallPoint& point) const { return stalls.any() && stalls.holds(point, cycle.read()); }
 };

@@ -2,7 +2,10 @@
 // every cycle therefore keeps these small stand-ins beside its registers, and attaches them once its ports are bound.
 #pragma once
 
+#include <cstdint>
 #include <systemc>
+
+#include "rtl_models/systemc/sensitivity.hpp"
 
 namespace weft {
 
@@ -28,6 +31,7 @@ class Driver {
   void attach(sc_core::sc_signal_inout_if<T>& signal) {
     signal_ = &signal;
     last_ = signal.read();
+    check_ = dynamic_cast<SensedSignal<T>*>(&signal) != nullptr ? Check::once : Check::always;
   }
   void attach(sc_core::sc_out<T>& port) { attach(*port[0]); }
 
@@ -36,12 +40,20 @@ class Driver {
   void write(const T& value) {
     if (value == last_) return;
     last_ = value;
-    signal_->write(value);
+    if (check_ == Check::done) [[likely]] {
+      return static_cast<SensedSignal<T>*>(signal_)->write_unchecked(value);
+    }
+    if (check_ == Check::once) check_ = Check::done;
+    signal_->write(last_);
   }
 
  private:
+  /// One checked write claims the signal, so that SystemC still reports any other process that writes it.
+  enum class Check : uint8_t { always, once, done };
+
   sc_core::sc_signal_inout_if<T>* signal_ = nullptr;
   T last_{};
+  Check check_ = Check::always;
 };
 
 }  // namespace weft

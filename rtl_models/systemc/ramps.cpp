@@ -1,17 +1,18 @@
 #include "rtl_models/systemc/ramps.hpp"
 
+#include <bit>
+
 #include "tlm/design/bits.hpp"
 
 namespace weft {
 
 UpRamp::UpRamp(const sc_core::sc_module_name& name, MeshContext& context, PeIndex pe, const QueueWiring& queues)
-    : Clocked(name), context_(context), pe_(pe) {
+    : Gated(name), pe_(pe), context_(context) {
   for (unsigned number = 0; number < kMaxQueues; ++number) {
     if (queues[number]) queues_.emplace_back("queue_" + std::to_string(number), number, *queues[number]);
   }
   SC_METHOD(drive);
-  sensitive << link.ready << state_changed_;
-  for (QueueReader& queue : queues_) sensitive << queue.head;
+  changes_.start(sensitive);
 }
 
 void UpRamp::end_of_elaboration() {
@@ -22,17 +23,26 @@ void UpRamp::end_of_elaboration() {
     QueueSide& side = sides_.emplace_back(QueueSide{.number = static_cast<uint8_t>(queue.number)});
     side.head.attach(queue.head);
     side.pop.attach(queue.pop);
+    changes_.listen(queue.head, kRampInputs);
   }
+  changes_.listen(link.ready, kRampInputs);
+}
+
+void UpRamp::add_to(Footprints& footprints) const {
+  changes_.add_to(footprints.settling);
+  changes_.add_causes_to(footprints.edge);
+  if (!sides_.empty()) footprints.add_between(pe_, sides_.back());
 }
 
 void UpRamp::drive() {
+  changes_.take();
   Request request;
   ByColor<const QueueSide*> offering;
   for (const QueueSide& queue : sides_) {
     const ColorMask color = mask_of(queue.head->wavelet.color);
     if (!queue.head->valid || (request.colors & color) != 0) continue;
     // A stall changes with the cycle.
-    if (context_.stalls.any()) wake();
+    if (context_.stalls.any()) request_edge();
     if (context_.is_stalled({pe_, StallPoint::Kind::injection, Port::C, queue.number})) continue;
     request.colors |= color;
     if (queue.head->wavelet.is_flip()) request.flips |= color;
@@ -44,25 +54,26 @@ void UpRamp::drive() {
   const QueueSide* winner = candidates != 0 ? offering[next_in_turn(candidates, last_color_)] : nullptr;
   beat_.write(winner != nullptr ? *winner->head : Beat());
   for (QueueSide& queue : sides_) queue.pop.write(&queue == winner);
-  if (winner != nullptr) wake();
+  if (winner != nullptr) request_edge();
 }
 
-void UpRamp::reset() {
+void UpRamp::on_reset() {
   last_color_ = kColorLimit - 1;
-  notify_after_edge(state_changed_);
+  show_after_edge(changes_, kRampInputs);
 }
 
-bool UpRamp::tick() {
+bool UpRamp::on_edge(Activity /*raised*/) {
   bool is_busy = false;
   for (const QueueSide& queue : sides_) {
     is_busy = is_busy || queue.pop.last() || (context_.stalls.any() && queue.head->valid);
     if (!queue.pop.last()) continue;
-    last_color_ = static_cast<uint8_t>(queue.head->wavelet.color);
-    context_.journal.record(
-        {.pe = pe_, .kind = EventKind::inject, .unit = queue.number, .wavelet = queue.head->wavelet});
+    const Wavelet& injected = beat_.last().wavelet;
+    last_color_ = static_cast<uint8_t>(injected.color);
+    context_.journal.record({.pe = pe_, .kind = EventKind::inject, .unit = queue.number, .wavelet = injected});
   }
-  // The turn matters only if there is more than one queue.
-  if (is_busy && (context_.stalls.any() || sides_.size() > 1)) notify_after_edge(state_changed_);
+  // The turn matters only if more than one color is offered.
+  const bool has_choice = !std::has_single_bit(request_.last().colors);
+  if (is_busy && (context_.stalls.any() || has_choice)) show_after_edge(changes_, kRampInputs);
   return is_busy;
 }
 
@@ -74,8 +85,7 @@ DownRamp::DownRamp(const sc_core::sc_module_name& name, unsigned latency, const 
   SC_METHOD(decode);
   sensitive << bindings;
   SC_METHOD(drive);
-  sensitive << link.request << link.beat << decoded_;
-  for (QueueWriter& queue : queues_) sensitive << queue.has_room;
+  changes_.start(sensitive);
 }
 
 void DownRamp::end_of_elaboration() {
@@ -86,7 +96,15 @@ void DownRamp::end_of_elaboration() {
     QueueSide& side = sides_.emplace_back();
     side.has_room.attach(queue.has_room);
     side.push.attach(queue.push);
+    changes_.listen(queue.has_room, kRampInputs);
   }
+  changes_.listen(link.request, kRampInputs);
+  changes_.listen(link.beat, kRampInputs);
+}
+
+void DownRamp::add_to(Footprint& footprint) const {
+  changes_.add_to(footprint);
+  if (!sides_.empty()) footprint.add_between(latency_, sides_.back());
 }
 
 void DownRamp::decode() {
@@ -97,10 +115,11 @@ void DownRamp::decode() {
       if (now.leads_to(color_at(color), queues_[place].number)) sides_[place].colors |= bit(color);
     }
   }
-  decoded_.notify();
+  changes_.raise(kRampInputs);
 }
 
 void DownRamp::drive() {
+  changes_.take();
   ColorMask ready = 0;
   for (QueueSide& queue : sides_) {
     const ColorMask requested = request_->colors & queue.colors;

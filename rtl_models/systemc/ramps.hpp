@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 
+#include "rtl_models/systemc/clock_gate.hpp"
 #include "rtl_models/systemc/color_registers.hpp"
 #include "rtl_models/systemc/mesh_context.hpp"
 
@@ -13,8 +14,11 @@ namespace weft {
 /// It is indexed by queue number, and holds null for a queue that the program does not use.
 using QueueWiring = std::array<std::unique_ptr<QueueWires>, kMaxQueues>;
 
+/// A ramp does all its work anew whatever has changed, so its sensitivity has this one cause.
+inline constexpr Sensitivity::Causes kRampInputs = 1;
+
 /// Arbitrates among the output queues for the up link.
-class UpRamp final : public Clocked {
+class UpRamp final : public Gated<Clocked> {
  public:
   LinkSender link{"link"};
 
@@ -30,18 +34,20 @@ class UpRamp final : public Clocked {
   };
 
   void end_of_elaboration() override;
+  void add_to(Footprints& footprints) const override;
   void drive();
-  void reset() override;
-  bool tick() override;
+  void show() override { drive(); }
+  void on_reset() override;
+  bool on_edge(Activity raised) override;
 
-  MeshContext& context_;
+  Sensitivity changes_{kRampInputs};
   PeIndex pe_;
+  MeshContext& context_;
   uint8_t last_color_ = 0;
   Driver<Request> request_;
   Reader<ColorMask> ready_;
   Driver<Beat> beat_;
   boost::container::static_vector<QueueSide, kMaxQueues> sides_;
-  sc_core::sc_event state_changed_;
   std::deque<QueueReader> queues_;
 };
 
@@ -52,6 +58,9 @@ class DownRamp final : public sc_core::sc_module {
   In<Bindings> bindings{"bindings"};
 
   DownRamp(const sc_core::sc_module_name& name, unsigned latency, const QueueWiring& queues);
+
+  /// Adds its state and its process.
+  void add_to(Footprint& footprint) const;
 
  private:
   SC_HAS_PROCESS(DownRamp);
@@ -67,12 +76,12 @@ class DownRamp final : public sc_core::sc_module {
   void decode();
   void drive();
 
+  Sensitivity changes_{kRampInputs};
   unsigned latency_;
   Reader<Request> request_;
   Driver<ColorMask> ready_;
   Reader<Beat> beat_;
   boost::container::static_vector<QueueSide, kMaxQueues> sides_;
-  sc_core::sc_event decoded_;
   std::deque<QueueWriter> queues_;
 };
 

@@ -14,7 +14,6 @@ class SignalBlock::Module final : public Clocked, public MachineState {
         context{run.design, run.stalls, run.journal, run.messages},
         tiles(context, {}),
         core_delay_(input_delay + sc_core::sc_get_time_resolution()) {
-    use_output_delay(output_delay_);
     tiles.add_tiles(*this, pes, maker);
     // A PE that has no tile still needs signals for its cuts, which then stay idle.
     for (const auto& [at, link] : cuts.inputs) tiles.inbound(at.pe, at.port);
@@ -34,13 +33,9 @@ class SignalBlock::Module final : public Clocked, public MachineState {
     return true;
   }
   /// A core sees the moves of its own cycle, so it runs once the cuts have settled.
-  void start_cycle(Cycle cycle) {
-    context.cycle.write(cycle);
-    context.links_settled.notify(core_delay_);
-  }
+  void start_cycle(Cycle cycle) { context.start_cycle(cycle, core_delay_); }
 
   sc_core::sc_time core_delay_;
-  OutputDelay output_delay_{"output_delay"};
 };
 
 SignalBlock::SignalBlock(const BlockContext& context, std::span<const PeIndex> pes, const Cuts& cuts, PartMaker& maker,

@@ -1,10 +1,24 @@
 #include "rtl_models/systemc/signal_core.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "tlm/pe/scheduler.hpp"
 
 namespace weft {
+namespace {
+
+/// A core's footprint has a bit for each input queue, then for each output queue, and then this one for the rest.
+constexpr unsigned kCoreBit = 2 * kMaxQueues;
+/// The state that every cycle uses comes first.
+constexpr size_t kMostFetchedState = 512;
+
+const CoreLayout& shared_layout(MeshContext& context, PeIndex pe) {
+  const Program* program = context.design.program_of(pe);
+  return context.layouts.try_emplace(program, *program, context.design.arch).first->second;
+}
+
+}  // namespace
 
 /// What the core sees and drives in one cycle.
 class SignalCore::Io final : public CoreIo {
@@ -104,7 +118,8 @@ class SignalCore::Io final : public CoreIo {
 SignalCore::InputSide::InputSide(const std::string& name, unsigned queue, QueueWires& wires)
     : QueueReader(name, queue, wires),
       fill(part_name(name, "fill").c_str()),
-      arriving(part_name(name, "arriving").c_str()) {
+      arriving(part_name(name, "arriving").c_str()),
+      signals(wires) {
   fill(wires.fill);
   arriving(wires.push);
 }
@@ -112,7 +127,8 @@ SignalCore::InputSide::InputSide(const std::string& name, unsigned queue, QueueW
 SignalCore::OutputSide::OutputSide(const std::string& name, unsigned queue, QueueWires& wires)
     : QueueWriter(name, queue, wires),
       fill(part_name(name, "fill").c_str()),
-      leaving(part_name(name, "leaving").c_str()) {
+      leaving(part_name(name, "leaving").c_str()),
+      signals(wires) {
   fill(wires.fill);
   leaving(wires.pop);
 }
@@ -120,23 +136,26 @@ SignalCore::OutputSide::OutputSide(const std::string& name, unsigned queue, Queu
 SignalCore::SignalCore(const sc_core::sc_module_name& name, MeshContext& context, PeIndex pe, const QueueWiring& inputs,
                        const QueueWiring& outputs)
     : Clocked(name),
-      context_(context),
       pe_(pe),
-      layout_(*context.design.program_of(pe), context.design.arch),
-      state_(layout_.bytes),
-      core_(layout_, state_.data()) {
+      slot_(context.cores.add(links_settled_)),
+      context_(context),
+      state_(shared_layout(context, pe).bytes),
+      core_(shared_layout(context, pe), state_.data()) {
   core_.reset(context.design, pe);
   wake_on(teardown, needs_edge_);
+  SC_METHOD(on_input);
+  inputs_changed_.start(sensitive);
+  sensitive << alarm_;
   SC_METHOD(on_links_settled);
-  sensitive << alarm_ << teardown;
+  sensitive << links_settled_;
+  dont_initialize();
+  run_process_ = sc_core::sc_get_current_process_handle();
   for (unsigned number = 0; number < kMaxQueues; ++number) {
     if (inputs[number]) {
       inputs_[number] = std::make_unique<InputSide>("input_" + std::to_string(number), number, *inputs[number]);
-      sensitive << inputs_[number]->head;
     }
     if (outputs[number]) {
       outputs_[number] = std::make_unique<OutputSide>("output_" + std::to_string(number), number, *outputs[number]);
-      sensitive << outputs_[number]->has_room;
     }
   }
 }
@@ -144,16 +163,44 @@ SignalCore::SignalCore(const sc_core::sc_module_name& name, MeshContext& context
 void SignalCore::end_of_elaboration() {
   teardown_.attach(teardown);
   flush_.attach(flush);
+  inputs_changed_.listen(teardown, kAnyInput);
   for (unsigned queue = 0; queue < kMaxQueues; ++queue) {
     if (inputs_[queue]) {
       input_pins_[queue].head.attach(inputs_[queue]->head);
       input_pins_[queue].pop.attach(inputs_[queue]->pop);
+      inputs_changed_.listen(inputs_[queue]->head, kAnyInput);
     }
     if (outputs_[queue]) {
       output_pins_[queue].has_room.attach(outputs_[queue]->has_room);
       output_pins_[queue].push.attach(outputs_[queue]->push);
+      inputs_changed_.listen(outputs_[queue]->has_room, kAnyInput);
     }
   }
+}
+
+void SignalCore::start_of_simulation() {
+  Footprint footprint;
+  footprint.start_part(kCoreBit);
+  footprint.add_activation(links_settled_, run_process_);
+  inputs_changed_.add_causes_to(footprint);
+  footprint.add_between(pe_, seen_moves_);
+  footprint.add(*teardown_);
+  footprint.add_bytes(state_.data(), std::min<size_t>(core_.layout().memory_offset, kMostFetchedState));
+  for (unsigned queue = 0; queue < kMaxQueues; ++queue) {
+    if (inputs_[queue]) {
+      footprint.start_part(queue);
+      footprint.add(input_pins_[queue]);
+      footprint.add(*input_pins_[queue].head);
+      inputs_[queue]->signals.pop.add_to(footprint);
+    }
+    if (outputs_[queue]) {
+      footprint.start_part(kMaxQueues + queue);
+      footprint.add(output_pins_[queue]);
+      footprint.add(*output_pins_[queue].has_room);
+      outputs_[queue]->signals.push.add_to(footprint);
+    }
+  }
+  context_.cores.set_footprint(slot_, footprint);
 }
 
 void SignalCore::reset() {
@@ -192,8 +239,18 @@ const SignalCore::QueueMoves& SignalCore::sample_queue_moves() {
   return *seen_moves_;
 }
 
+void SignalCore::on_input() {
+  inputs_changed_.hold(kAnyInput);
+  context_.cores.request(slot_, ~Activity{0});
+}
+
 void SignalCore::on_links_settled() {
-  if (!context_.links_settled.triggered() || run_cycle()) next_trigger(context_.links_settled);
+  if (!run_cycle()) {
+    inputs_changed_.take();
+    return;
+  }
+  const Activity used = popping_ | pushing_ << kMaxQueues;
+  context_.cores.request(slot_, bit(kCoreBit) | used | std::exchange(last_used_, used));
 }
 
 bool SignalCore::run_cycle() {

@@ -27,17 +27,20 @@ class SignalCore final : public Clocked {
  private:
   SC_HAS_PROCESS(SignalCore);
   class Io;
+  static constexpr Sensitivity::Causes kAnyInput = 1;
 
   /// It also sees the fabric's side of the queue, which tells whether this cycle's moves leave the queue empty.
   struct InputSide : QueueReader {
     InputSide(const std::string& name, unsigned queue, QueueWires& wires);
     In<unsigned> fill;
     In<Push> arriving;
+    const QueueWires& signals;
   };
   struct OutputSide : QueueWriter {
     OutputSide(const std::string& name, unsigned queue, QueueWires& wires);
     In<unsigned> fill;
     In<bool> leaving;
+    const QueueWires& signals;
   };
 
   /// What the fabric does to the queues in this cycle, with a bit for each queue.
@@ -57,6 +60,8 @@ class SignalCore final : public Clocked {
   };
 
   void end_of_elaboration() override;
+  void start_of_simulation() override;
+  void on_input();
   void on_links_settled();
   QueueMoves queue_moves() const;
   /// Remembers the moves that the core is about to rely on, so that the next rising edge can check them.
@@ -68,9 +73,13 @@ class SignalCore final : public Clocked {
   void reset() override;
   bool tick() override;
 
-  MeshContext& context_;
+  sc_core::sc_process_handle run_process_;
+  /// It has a cause for as long as the core waits for `links_settled_`.
+  Sensitivity inputs_changed_{kAnyInput};
+  sc_core::sc_event links_settled_;
   PeIndex pe_;
-  CoreLayout layout_;
+  Stagger::Slot slot_;
+  MeshContext& context_;
   std::vector<std::byte> state_;
   Core core_;
   Reader<ColorMask> teardown_;
@@ -79,15 +88,17 @@ class SignalCore final : public Clocked {
   unsigned popping_ = 0;
   unsigned pushing_ = 0;
   bool is_rewriting_ = false;
+  /// The queues that it has used in the last cycle, as bits of its footprint.
+  Activity last_used_ = 0;
+  Cycle alarm_cycle_ = kNever;
+  // The core has seen these in the cycle that is under way.
+  ColorMask seen_teardowns_ = 0;
+  std::optional<QueueMoves> seen_moves_;
   std::array<InputPins, kMaxQueues> input_pins_;
   std::array<OutputPins, kMaxQueues> output_pins_;
   std::array<std::unique_ptr<InputSide>, kMaxQueues> inputs_;
   std::array<std::unique_ptr<OutputSide>, kMaxQueues> outputs_;
   sc_core::sc_event alarm_;
-  Cycle alarm_cycle_ = kNever;
-  // The core has seen these in the cycle that is under way.
-  ColorMask seen_teardowns_ = 0;
-  std::optional<QueueMoves> seen_moves_;
   sc_core::sc_event needs_edge_;
 };
 

@@ -46,7 +46,6 @@ struct SignalMesh::Contents {
   RunLog log;
   MeshContext context;
   sc_core::sc_time input_delay;
-  OutputDelay output_delay{"output_delay"};
   TileArray tiles;
   std::optional<net::SignalNetwork> network;
   /// The network has had a cycle since its traffic started.
@@ -64,7 +63,6 @@ SignalMesh::SignalMesh(const sc_core::sc_module_name& name, const Design& design
   SC_METHOD(after_edge);
   sensitive << contents_->settled;
   dont_initialize();
-  use_output_delay(contents_->output_delay);
 
   PartMaker own_maker;
   PartMaker& maker = parts.maker != nullptr ? *parts.maker : own_maker;
@@ -95,23 +93,21 @@ sc_core::sc_signal<ColorWrite>& SignalMesh::rewrite(PeIndex pe) {
 }
 
 void SignalMesh::reset() {
-  contents_->context.cycle.write(MeshContext::kBooting);
   contents_->context.alarms.clear();
   contents_->is_quiet = false;
-  schedule_cores();
+  start_cycle(MeshContext::kBooting);
 }
 
 bool SignalMesh::tick() {
-  contents_->context.cycle.write(cycle().read() + 1);
   // This is the shortest time there is, so it comes after all of this edge's delta cycles.
   contents_->settled.notify(sc_core::sc_get_time_resolution());
-  schedule_cores();
+  start_cycle(cycle().read() + 1);
   return true;
 }
 
 /// The cores follow after_edge(), which serves the host and wakes them.
-void SignalMesh::schedule_cores() {
-  contents_->context.links_settled.notify(contents_->input_delay + 2 * sc_core::sc_get_time_resolution());
+void SignalMesh::start_cycle(Cycle next) {
+  contents_->context.start_cycle(next, contents_->input_delay + 2 * sc_core::sc_get_time_resolution());
 }
 
 void SignalMesh::after_edge() {

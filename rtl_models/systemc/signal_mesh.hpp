@@ -69,7 +69,7 @@ class SignalMesh final : public Clocked, public MachineState, public std::enable
 
   void reset() override;
   bool tick() override;
-  void schedule_cores();
+  void start_cycle(Cycle next);
   void after_edge();
   void close_cycle(Cycle ended);
 

@@ -1,5 +1,7 @@
 #include "rtl_models/systemc/signal_router.hpp"
 
+#include <utility>
+
 #include "tlm/design/bits.hpp"
 #include "tlm/design/switch_rules.hpp"
 
@@ -8,8 +10,20 @@ namespace {
 
 /// Returns the word on which a switch acts. To a switch, a flip in the buffer is an advance that no core sees.
 uint32_t word_for_switch(const Wavelet& head) {
-  if (head.is_flip()) return ControlWord(0).with_command(0, {Opcode::advance, true}).bits();
-  return head.is_control() ? head.bits : 0;
+  return head.is_flip() ? ControlWord(0).with_command(0, {Opcode::advance, true}).bits() : head.bits;
+}
+
+constexpr ColorMask partners(ColorMask colors) {
+  constexpr ColorMask kEven = 0x55555555;
+  return (colors & kEven) << 1 | (colors >> 1 & kEven);
+}
+
+constexpr void assign(ColorMask& mask, ColorMask colors, bool is_set) {
+  mask = is_set ? mask | colors : mask & ~colors;
+}
+
+constexpr void assign(PortSet& ports, Port port, bool is_set) {
+  ports = is_set ? ports | PortSet{port} : ports - PortSet{port};
 }
 
 }  // namespace
@@ -20,15 +34,16 @@ SignalRouter::SwitchSlot::SwitchSlot(const std::string& name)
       outputs(part_name(name, "outputs").c_str()) {}
 
 SignalRouter::SignalRouter(const sc_core::sc_module_name& name, const Design& design, PeIndex pe, PartMaker& maker)
-    : Router(name) {
+    : Gated(name), depth_(design.arch.router.depth) {
   for (const Port port : kAllPorts) {
-    latencies_[index(port)] = static_cast<uint8_t>(design.arch.hop_latency(design.mesh, pe, port));
+    inputs_[index(port)].latency = static_cast<uint8_t>(design.arch.hop_latency(design.mesh, pe, port));
   }
   const std::vector<LaneSpec>& specs = design.class_of(pe).lanes;
   lanes_.reserve(specs.size());
   for (const LaneSpec& spec : specs) {
     lane_of_[index(spec.color)] = static_cast<uint8_t>(lanes_.size());
-    lanes_.push_back({spec.color, DelayFifo(design.arch.router.depth)});
+    lanes_.push_back({spec.color});
+    colors_ |= mask_of(spec.color);
   }
   for (const LaneSpec& spec : specs) {
     const std::string switch_name = "switch_" + std::to_string(index(spec.color));
@@ -44,19 +59,25 @@ SignalRouter::SignalRouter(const sc_core::sc_module_name& name, const Design& de
   sensitive << closed_changed_ << setup << strobes << stalls;
   for (const SwitchSlot& slot : slots_) sensitive << slot.outputs;
   SC_METHOD(settle);
-  sensitive << state_changed_;
-  for (unsigned port = 0; port < kPorts; ++port) sensitive << in[port].request << in[port].beat << out[port].ready;
+  changes_.start(sensitive);
+}
+
+void SignalRouter::offer_children(ClockGate& gate) {
+  for (const SwitchSlot& slot : slots_) gate.offer(*slot.module);
 }
 
 void SignalRouter::end_of_elaboration() {
-  for (unsigned port = 0; port < kPorts; ++port) {
-    PortWires& wires = ports_[port];
-    wires.in_request.attach(in[port].request);
-    wires.in_ready.attach(in[port].ready);
-    wires.in_beat.attach(in[port].beat);
-    wires.out_request.attach(out[port].request);
-    wires.out_ready.attach(out[port].ready);
-    wires.out_beat.attach(out[port].beat);
+  for (const Port port : kAllPorts) {
+    Input& input = inputs_[index(port)];
+    input.request.attach(in[index(port)].request);
+    input.ready.attach(in[index(port)].ready);
+    input.beat.attach(in[index(port)].beat);
+    assign(requesting_, port, input.request->colors != 0);
+    assign(sending_, port, input.beat->valid);
+    Output& output = outputs_[index(port)];
+    output.request.attach(out[index(port)].request);
+    output.ready.attach(out[index(port)].ready);
+    output.beat.attach(out[index(port)].beat);
   }
   for (size_t number = 0; number < lanes_.size(); ++number) {
     lanes_[number].switch_setup.attach(slots_[number].setup);
@@ -65,60 +86,71 @@ void SignalRouter::end_of_elaboration() {
   events_.attach(events);
   teardown_.attach(teardown);
   buffers_.attach(buffers);
+  RouterCauses::listen(changes_, *this);
+}
+
+void SignalRouter::add_to(Footprints& footprints) const {
+  changes_.add_causes_to(footprints.edge);
+  changes_.add_to(footprints.settling);
+  footprints.add_between(lanes_, outputs_);
+  if (!lanes_.empty()) footprints.add_between(lanes_.front(), lanes_.back());
 }
 
 void SignalRouter::decode() {
-  const RouterSetup& now = setup->read();
-  RouterSwitches positions;
-  for (ColorLane& lane : lanes_) {
-    const unsigned color = index(lane.color);
-    const Route& route = now.routes[color];
-    const SwitchOutputs& at = slots_[lane_of_[color]].outputs.read();
-    const Position& input = route.positions[at.input_position];
-    lane.decoded = {.inputs = lane.closed ? PortSet{} : input.inputs,
-                    .arriving = arriving_color(input, lane.color),
-                    .outputs = route.positions[at.output_position].outputs,
-                    .buffers_flips = enters_buffer(route, WaveletKind::flip),
-                    .has_filter = (now.filters_on & bit(color)) != 0 && now.filters[color].kind != FilterKind::none,
-                    .setup = {.last = route.last,
-                              .ring = route.ring,
-                              .pop = route.pop,
-                              .reset_position = reset_position(route),
-                              .pop_in_last_position = route.rules.pop_in_last_position},
-                    .switches = at};
-    positions.input[color] = at.input_position;
-    positions.output[color] = at.output_position;
-    if (lane.closed) positions.closed |= bit(color);
+  decoded_ = {.has_strobes = strobes->read().any()};
+  for (unsigned port = 0; port < kPorts; ++port) {
+    inputs_[port].listening = outputs_[port].routed = 0;
+    inputs_[port].stalled = stalls->read().admissions[port];
+    outputs_[port].stalled = stalls->read().departures[port];
   }
+  RouterSwitches positions{.closed = closed_};
+  for (ColorLane& lane : lanes_) decode_lane(lane, positions);
   switches->write(positions);
-  stalls_ = stalls->read();
-  has_strobes_ = strobes->read().any();
-  state_changed_.notify();
+  changes_.raise(RouterCauses::kRegisters);
 }
 
-PortSet SignalRouter::requesting(const ColorLane& lane) const {
-  PortSet ports;
-  for (const Port port : lane.decoded.inputs) {
-    if ((ports_[index(port)].in_request->colors & mask_of(lane.decoded.arriving)) != 0) ports.add(port);
+void SignalRouter::decode_lane(ColorLane& lane, RouterSwitches& positions) {
+  const RouterSetup& now = setup->read();
+  const unsigned number = index(lane.color);
+  const ColorMask color = mask_of(lane.color);
+  const Route& route = now.routes[number];
+  const SwitchOutputs& at = slots_[lane_of_[number]].outputs.read();
+  const PortSet inputs = (closed_ & color) != 0 ? PortSet{} : route.positions[at.input_position].inputs;
+  const PortSet outputs = route.positions[at.output_position].outputs;
+  for (const Port port : inputs) inputs_[index(port)].listening |= color;
+  for (const Port port : outputs) outputs_[index(port)].routed |= color;
+  used_inputs_ = used_inputs_ | inputs;
+  used_outputs_ = used_outputs_ | outputs;
+  if (route.positions[at.input_position].swap) decoded_.swapping |= color;
+  if (enters_buffer(route, WaveletKind::flip)) {
+    decoded_.buffering_flips |= color;
+    used_outputs_ = used_outputs_ | outputs_for(WaveletKind::flip, outputs);
   }
-  return ports;
+  if ((now.filters_on & color) != 0 && now.filters[number].kind != FilterKind::none) decoded_.filtering |= color;
+  if (at.filtered) decoded_.hiding |= color;
+  lane.leaving_word = at.leaving_word;
+  lane.switch_setup.write({.last = route.last,
+                           .ring = route.ring,
+                           .pop = route.pop,
+                           .reset_position = reset_position(route),
+                           .pop_in_last_position = route.rules.pop_in_last_position,
+                           .head_word = lane.switch_setup.last().head_word});
+  positions.input[number] = at.input_position;
+  positions.output[number] = at.output_position;
 }
 
-PortSet SignalRouter::pending_outputs(const ColorLane& lane) {
-  return outputs_for(lane.fifo.head().kind, lane.decoded.outputs) - lane.taken;
+inline ColorMask SignalRouter::on_link(ColorMask listeners) const {
+  return (listeners & ~decoded_.swapping) | partners(listeners & decoded_.swapping);
 }
 
-PortSet SignalRouter::offered_outputs(const ColorLane& lane) const {
-  PortSet ports;
-  if (!lane.fifo.has_visible_head()) return ports;
-  for (const Port port : pending_outputs(lane)) {
-    if ((stalls_.departures[index(port)] & mask_of(lane.color)) == 0) ports.add(port);
-  }
-  return ports;
+inline ColorMask SignalRouter::listeners_for(const Input& input, ColorMask colors) const {
+  return input.listening & ((colors & ~decoded_.swapping) | (partners(colors) & decoded_.swapping));
 }
 
-bool SignalRouter::is_for_filter(const ColorLane& lane) {
-  return lane.fifo.head().kind == WaveletKind::data || !lane.decoded.switches.filtered;
+inline const SignalRouter::Input& SignalRouter::input_of(Color color) const {
+  PortSet ports = sending_;
+  while ((inputs_[index(*ports)].arriving & mask_of(color)) == 0) ++ports;
+  return inputs_[index(*ports)];
 }
 
 Filter SignalRouter::filter_of(const ColorLane& lane) const {
@@ -128,185 +160,236 @@ Filter SignalRouter::filter_of(const ColorLane& lane) const {
   return filter;
 }
 
-bool SignalRouter::drops_head(const ColorLane& lane) const {
-  return !is_for_filter(lane) || (lane.decoded.has_filter && !passes(filter_of(lane), lane.fifo.head()));
+ColorMask SignalRouter::rejected_heads(ColorMask colors) const {
+  ColorMask rejected = colors & hidden_heads();
+  for (const unsigned color : SetBits(colors & decoded_.filtering & ~rejected)) {
+    if (!passes(filter_of(lane_at(color)), lane_at(color).fifo.head())) rejected |= bit(color);
+  }
+  return rejected;
 }
 
 void SignalRouter::settle() {
-  drive_requests();
-  drive_readies();
-  drive_beats();
+  const RouterCauses changed(changes_.take());
+  if (!changed.any()) return;
+  if (changed.registers()) {
+    drive_head_words();
+    drive_buffers();
+    drive_requests();
+  }
+  for (const Port port : changed.requests()) assign(requesting_, port, inputs_[index(port)].request->colors != 0);
+  if (changed.registers() || !changed.requests().empty()) drive_readies();
+  if (changed.registers() || !changed.readies().empty()) {
+    for (const Port port : changed.registers() ? used_outputs_ : changed.readies()) drive_beat(outputs_[index(port)]);
+    note_departures();
+  }
+  if (changed.registers() || !changed.beats().empty()) note_arrivals(changed.beats());
   drive_events();
-  drive_buffers();
 }
 
-void SignalRouter::drive_requests() {
-  std::array<Request, kPorts> requests{};
-  for (ColorLane& lane : lanes_) {
-    SwitchSetup shown = lane.decoded.setup;
-    if (lane.fifo.has_visible_head()) shown.head_word = word_for_switch(lane.fifo.head());
+inline void SignalRouter::drive_head_words() {
+  for (const unsigned color : SetBits(heads_.for_switch | std::exchange(with_head_word_, heads_.for_switch))) {
+    ColorLane& lane = lane_at(color);
+    SwitchSetup shown = lane.switch_setup.last();
+    shown.head_word = (heads_.for_switch & bit(color)) != 0 ? word_for_switch(lane.fifo.head()) : 0;
     lane.switch_setup.write(shown);
-    for (const Port port : offered_outputs(lane)) {
-      if (port != Port::C || !drops_head(lane)) requests[index(port)].colors |= mask_of(lane.color);
-    }
-  }
-  for (unsigned port = 0; port < kPorts; ++port) ports_[port].out_request.write(requests[port]);
-}
-
-void SignalRouter::drive_readies() {
-  ColorsByPort heard{};
-  ColorsByPort refused = stalls_.admissions;
-  for (const ColorLane& lane : lanes_) {
-    const ColorMask color = mask_of(lane.decoded.arriving);
-    for (const Port port : requesting(lane)) {
-      heard[index(port)] |= color;
-      const bool needs_room = lane.decoded.buffers_flips || (ports_[index(port)].in_request->flips & color) == 0;
-      if (needs_room && !lane.fifo.has_room()) refused[index(port)] |= color;
-    }
-  }
-  ColorsByPort yielding{};
-  for (const ColorLane& lane : lanes_) {
-    ColorMask earlier = 0;
-    for (const Port port : lane.decoded.inputs) {
-      yielding[index(port)] |= earlier;
-      earlier |= heard[index(port)] & ~refused[index(port)] & mask_of(lane.decoded.arriving);
-    }
-  }
-  for (unsigned port = 0; port < kPorts; ++port) {
-    ports_[port].in_ready.write(heard[port] & ~refused[port] & ~yielding[port]);
   }
 }
 
-void SignalRouter::drive_beats() {
-  for (unsigned port = 0; port < kPorts; ++port) {
-    PortWires& wires = ports_[port];
-    // Until the link has settled, `ready` can still answer the last cycle's request.
-    const ColorMask requested = wires.out_request.last().colors;
-    const ColorMask candidates = requested != 0 ? requested & *wires.out_ready : 0;
-    Beat beat;
-    if (candidates != 0) {
-      const ColorLane& lane = lanes_[lane_of_[next_in_turn(candidates, last_color_[port])]];
-      beat = Beat(lane.fifo.head());
-      if (beat.wavelet.is_control()) beat.wavelet.bits = lane.decoded.switches.leaving_word;
+inline void SignalRouter::drive_buffers() {
+  if (changed_buffers_ == 0) return;
+  RouterBuffers now = buffers_.last();
+  for (const unsigned color : SetBits(std::exchange(changed_buffers_, 0))) {
+    now.fill[color] = static_cast<uint8_t>(lane_at(color).fifo.size());
+  }
+  for (const Port port : used_outputs_) now.taken[index(port)] = outputs_[index(port)].taken;
+  buffers_.write(now);
+}
+
+inline void SignalRouter::drive_requests() {
+  moves_.drop = 0;
+  for (const Port port : used_outputs_) {
+    Output& output = outputs_[index(port)];
+    const ColorMask routed = port == Port::C ? output.routed | heads_.flips : output.routed & ~heads_.flips;
+    output.pending = heads_.visible & routed & ~output.taken;
+    ColorMask offered = output.pending & ~output.stalled;
+    if (port == Port::C && (offered & (heads_.for_switch | decoded_.filtering)) != 0) {
+      moves_.drop = rejected_heads(offered);
+      offered &= ~moves_.drop;
     }
-    wires.out_beat.write(beat);
+    output.request.write({.colors = offered});
   }
 }
 
-SignalRouter::Moves SignalRouter::moves_of(const ColorLane& lane) const {
-  Moves moves;
-  for (const Port port : lane.decoded.inputs) {
-    const Beat& beat = *ports_[index(port)].in_beat;
-    if (!beat.valid || beat.wavelet.color != lane.decoded.arriving) continue;
-    moves = {beat, port, !beat.wavelet.is_flip() || lane.decoded.buffers_flips};
-    break;
+inline void SignalRouter::drive_readies() {
+  // These have heard a request on an earlier port, and one that they could take.
+  ColorMask hearing = 0;
+  ColorMask claimed = 0;
+  moves_.collision = 0;
+  for (const Port port : used_inputs_) {
+    Input& input = inputs_[index(port)];
+    if (!requesting_.has(port)) {
+      input.ready.write(0);
+      continue;
+    }
+    const Request& request = *input.request;
+    const ColorMask listeners = listeners_for(input, request.colors);
+    ColorMask refused = input.stalled;
+    if (const ColorMask full = listeners & heads_.full) {
+      refused |= (on_link(full) & ~request.flips) | on_link(full & decoded_.buffering_flips);
+    }
+    const ColorMask eligible = on_link(listeners) & ~refused;
+    input.ready.write((listeners & claimed) == 0 ? eligible : eligible & ~on_link(listeners & claimed));
+    claimed |= refused == 0 ? listeners : listeners_for(input, eligible);
+    moves_.collision |= hearing & listeners;
+    hearing |= listeners;
   }
-  for (const Port port : offered_outputs(lane)) {
-    const Beat& beat = ports_[index(port)].out_beat.last();
-    if ((beat.valid && beat.wavelet.color == lane.color) || (port == Port::C && drops_head(lane)))
-      moves.taking.add(port);
-  }
-  moves.is_leaving = lane.fifo.has_visible_head() && (pending_outputs(lane) - moves.taking).empty();
-  return moves;
 }
 
-void SignalRouter::drive_events() {
-  RouterEvents now;
+inline void SignalRouter::drive_beat(Output& output) {
+  // Until the link has settled, `ready` can still answer the last cycle's request.
+  const ColorMask requested = output.request.last().colors;
+  const ColorMask candidates = requested != 0 ? requested & *output.ready : 0;
+  if (candidates == 0) {
+    output.taking = 0;
+    return output.beat.write({});
+  }
+  const unsigned color = next_in_turn(candidates, output.last_color);
+  const ColorLane& lane = lane_at(color);
+  Beat beat(lane.fifo.head());
+  if (beat.wavelet.is_control()) beat.wavelet.bits = lane.leaving_word;
+  output.taking = bit(color);
+  output.beat.write(beat);
+}
+
+inline void SignalRouter::note_departures() {
+  outputs_[index(Port::C)].taking |= moves_.drop;
+  ColorMask staying = 0;
+  taking_ = 0;
+  for (const Port port : used_outputs_) {
+    const Output& output = outputs_[index(port)];
+    staying |= output.pending & ~output.taking;
+    taking_ |= output.taking;
+  }
+  moves_.leave = heads_.visible & ~staying;
   ColorMask torn_down = 0;
-  bool is_sending = false;
-  for (ColorLane& lane : lanes_) {
-    const ColorMask color = mask_of(lane.color);
-    const Moves& moves = lane.moves = moves_of(lane);
-    const Wavelet& arriving = moves.arrival.wavelet;
-    if (moves.is_admitting) now.admit |= color;
-    if (arriving.is_flip()) now.flip |= color;
-    if (moves.taking.has(Port::C) && drops_head(lane)) now.drop |= color;
-    if (moves.is_leaving) now.leave |= color;
-    if (moves.is_leaving && tears_down(lane.fifo.head())) torn_down |= color;
-    if (lane.decoded.inputs.several() && requesting(lane).several()) now.collision |= color;
-    is_sending = is_sending || !moves.taking.empty();
+  for (const unsigned color : SetBits(moves_.leave & heads_.for_switch)) {
+    if (tears_down(lane_at(color).fifo.head())) torn_down |= bit(color);
+  }
+  teardown_.write(torn_down);
+}
 
+inline void SignalRouter::note_arrivals(PortSet changed) {
+  for (const Port port : changed) assign(sending_, port, inputs_[index(port)].beat->valid);
+  arriving_ = moves_.flip = 0;
+  for (const Port port : sending_) {
+    Input& input = inputs_[index(port)];
+    const Wavelet& wavelet = input.beat->wavelet;
+    const ColorMask color = index(wavelet.color) < kColorLimit ? mask_of(wavelet.color) : 0;
+    input.arriving = listeners_for(input, color) & ~arriving_;
+    arriving_ |= input.arriving;
+    if (wavelet.is_flip()) moves_.flip |= input.arriving;
+  }
+  moves_.admit = arriving_ & (~moves_.flip | decoded_.buffering_flips);
+}
+
+inline void SignalRouter::drive_events() {
+  events_.write(moves_);
+  drive_switch_events();
+  if ((arriving_ | taking_ | moves_.leave | moves_.collision) != 0 || decoded_.has_strobes) request_edge();
+}
+
+inline void SignalRouter::drive_switch_events() {
+  const ColorMask leaving = moves_.leave & heads_.for_switch;
+  const ColorMask concerned = decoded_.has_strobes ? colors_ : arriving_ | leaving | with_switch_event_;
+  for (const unsigned color : SetBits(concerned)) {
+    const Wavelet arriving = (arriving_ & bit(color)) != 0 ? input_of(color_at(color)).beat->wavelet : Wavelet{};
     SwitchEvents told{.admit = arriving.is_control(),
                       // Data drives it too, so that a switch which ignores `admit` is caught.
                       .admit_opcode = ControlWord(arriving.bits).command().opcode,
                       .flip = arriving.is_flip(),
-                      .leave = moves.is_leaving && lane.fifo.head().kind != WaveletKind::data};
-    if (has_strobes_) {
-      told.load = (strobes->read().load & color) != 0;
-      told.load_position = strobes->read().position[index(lane.color)];
+                      .leave = (leaving & bit(color)) != 0};
+    if (decoded_.has_strobes) {
+      told.load = (strobes->read().load & bit(color)) != 0;
+      told.load_position = strobes->read().position[color];
     }
-    lane.switch_events.write(told);
+    lane_at(color).switch_events.write(told);
+    assign(with_switch_event_, bit(color), told != SwitchEvents{});
   }
-  events_.write(now);
-  teardown_.write(torn_down);
-  if (is_sending || has_strobes_ || now != RouterEvents{}) wake();
 }
 
-void SignalRouter::drive_buffers() {
-  RouterBuffers now;
-  for (const ColorLane& lane : lanes_) {
-    now.fill[index(lane.color)] = static_cast<uint8_t>(lane.fifo.size());
-    for (const Port port : lane.taken) now.taken[index(port)] |= mask_of(lane.color);
+void SignalRouter::on_reset() {
+  for (Output& output : outputs_) {
+    output.last_color = kColorLimit - 1;
+    output.taken = 0;
   }
-  buffers_.write(now);
-}
-
-void SignalRouter::reset() {
-  last_color_.fill(kColorLimit - 1);
-  for (ColorLane& lane : lanes_) {
-    lane.fifo.clear();
-    lane.taken = {};
-    lane.closed = false;
-  }
+  for (ColorLane& lane : lanes_) lane.fifo.clear();
+  heads_ = {};
+  closed_ = 0;
+  changed_buffers_ = colors_;
   closed_changed_.notify(sc_core::SC_ZERO_TIME);
+  show_after_edge(changes_, RouterCauses::kRegisters);
 }
 
-bool SignalRouter::tick() {
-  bool is_busy = has_strobes_ || events_.last() != RouterEvents{};
-  for (ColorLane& lane : lanes_) {
-    const bool was_closed = lane.closed;
-    commit_departure(lane);
-    if (lane.moves.is_admitting) commit_admission(lane);
-    if (has_strobes_) commit_strobes(lane);
-    if (lane.closed != was_closed) closed_changed_.notify(sc_core::SC_ZERO_TIME);
-    is_busy = is_busy || lane.fifo.has_entry_in_flight();
-    lane.fifo.tick();
-  }
-  for (unsigned port = 0; port < kPorts; ++port) {
-    const Beat& beat = ports_[port].out_beat.last();
-    if (beat.valid) last_color_[port] = static_cast<uint8_t>(beat.wavelet.color);
-    is_busy = is_busy || beat.valid;
-  }
-  if (is_busy) notify_after_edge(state_changed_);
-  return is_busy;
+bool SignalRouter::on_edge(Activity /*raised*/) {
+  const ColorMask moving = moves_.admit | moves_.leave | heads_.in_flight;
+  if ((moving | arriving_ | taking_) == 0 && !decoded_.has_strobes) return false;
+  const ColorMask were_closed = closed_;
+  if (taking_ != 0 || moves_.leave != 0) commit_outputs();
+  for (const unsigned color : SetBits(moving)) commit_lane(lane_at(color));
+  changed_buffers_ |= moves_.admit ^ moves_.leave;
+  if (decoded_.has_strobes) commit_strobes();
+  if (closed_ != were_closed) closed_changed_.notify(sc_core::SC_ZERO_TIME);
+  show_after_edge(changes_, RouterCauses::kRegisters);
+  return true;
 }
 
-void SignalRouter::commit_departure(ColorLane& lane) const {
-  if (lane.moves.taking.has(Port::C) && lane.decoded.has_filter && is_for_filter(lane)) {
+inline void SignalRouter::commit_outputs() {
+  for (const unsigned color : SetBits(outputs_[index(Port::C)].taking & decoded_.filtering & ~hidden_heads())) {
+    ColorLane& lane = lane_at(color);
     const Filter next = stepped(filter_of(lane), lane.fifo.head());
     lane.counter = next.counter;
     lane.phase = next.phase;
   }
-  lane.taken = lane.taken | lane.moves.taking;
-  if (!lane.moves.is_leaving) return;
-  lane.fifo.pop();
-  lane.taken = {};
+  for (const Port port : used_outputs_) {
+    Output& output = outputs_[index(port)];
+    const ColorMask taken = (output.taken | output.taking) & ~moves_.leave;
+    changed_buffers_ |= taken ^ std::exchange(output.taken, taken);
+    if (output.beat.last().valid) output.last_color = static_cast<uint8_t>(output.beat.last().wavelet.color);
+  }
 }
 
-void SignalRouter::commit_admission(ColorLane& lane) const {
-  const Wavelet& wavelet = lane.moves.arrival.wavelet;
-  lane.fifo.push({wavelet.bits, wavelet.kind, lane.color}, latencies_[index(lane.moves.input)]);
-  if (tears_down(wavelet)) lane.closed = true;
-}
-
-void SignalRouter::commit_strobes(ColorLane& lane) const {
-  const RouterStrobes& now = strobes->read();
+inline void SignalRouter::commit_lane(ColorLane& lane) {
   const ColorMask color = mask_of(lane.color);
-  if ((now.close & color) != 0) lane.closed = true;
-  if ((now.reopen & color) != 0) lane.closed = false;
-  if ((now.load_filter & color) == 0) return;
-  lane.counter = now.counter[index(lane.color)];
-  lane.phase = Filter::Phase::first;
+  if ((moves_.leave & color) != 0) lane.fifo.pop();
+  if ((moves_.admit & color) != 0) {
+    const Input& input = input_of(lane.color);
+    const Wavelet& wavelet = input.beat->wavelet;
+    // A sender that ignores `ready` pushes the oldest wavelet out.
+    if (lane.fifo.size() == depth_) lane.fifo.pop();
+    lane.fifo.push({wavelet.bits, wavelet.kind, lane.color}, input.latency);
+    if (tears_down(wavelet)) closed_ |= color;
+  }
+  lane.fifo.tick();
+  note_head(lane);
+}
+
+inline void SignalRouter::note_head(const ColorLane& lane) {
+  const ColorMask color = mask_of(lane.color);
+  const bool is_visible = lane.fifo.has_visible_head();
+  assign(heads_.full, color, lane.fifo.size() == depth_);
+  assign(heads_.in_flight, color, lane.fifo.has_entry_in_flight());
+  assign(heads_.visible, color, is_visible);
+  assign(heads_.for_switch, color, is_visible && lane.fifo.head().kind != WaveletKind::data);
+  assign(heads_.flips, color, is_visible && lane.fifo.head().is_flip());
+}
+
+void SignalRouter::commit_strobes() {
+  const RouterStrobes& now = strobes->read();
+  closed_ = (closed_ | now.close) & ~now.reopen & colors_;
+  for (const unsigned color : SetBits(now.load_filter & colors_)) {
+    lane_at(color).counter = now.counter[color];
+    lane_at(color).phase = Filter::Phase::first;
+  }
 }
 
 }  // namespace weft

@@ -1,20 +1,33 @@
 #pragma once
 
+#include "rtl_models/systemc/clock_gate.hpp"
 #include "rtl_models/systemc/parts.hpp"
 #include "tlm/design/switch_rules.hpp"
 
 namespace weft {
 
-class SignalSwitch final : public Switch {
+class SignalSwitch final : public Gated<Switch> {
  public:
-  explicit SignalSwitch(const sc_core::sc_module_name& name) : Switch(name) {
+  explicit SignalSwitch(const sc_core::sc_module_name& name) : Gated(name) {
     SC_METHOD(drive);
     sensitive << setup << moved_;
-    wake_on(events);
   }
 
  private:
   SC_HAS_PROCESS(SignalSwitch);
+
+  void end_of_elaboration() override {
+    events_.attach(events);
+    request_edge_on(events);
+  }
+
+  void add_to(Footprints& footprints) const override {
+    footprints.edge.add(events_);
+    footprints.edge.add(*events_);
+    if (const auto* signal = dynamic_cast<const Signal<SwitchEvents>*>(events.get_interface())) {
+      signal->add_to(footprints.settling);
+    }
+  }
 
   Route route() const {
     const SwitchSetup& now = setup->read();
@@ -33,10 +46,10 @@ class SignalSwitch final : public Switch {
                     .leaving_word = leaving_word(route(), output_position_, head()).bits()});
   }
 
-  void reset() override { load(0); }
+  void on_reset() override { load(0); }
 
-  bool tick() override {
-    const SwitchEvents& now = events->read();
+  bool on_edge(Activity /*raised*/) override {
+    const SwitchEvents& now = *events_;
     if (!now.any()) return false;
     if (now.admit || now.flip) {
       input_position_ = next_position(route(), input_position_, now.flip ? Opcode::advance : now.admit_opcode);
@@ -52,6 +65,7 @@ class SignalSwitch final : public Switch {
     moved_.notify();
   }
 
+  Reader<SwitchEvents> events_;
   uint8_t input_position_ = 0;
   uint8_t output_position_ = 0;
   sc_core::sc_event moved_;

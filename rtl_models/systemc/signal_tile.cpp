@@ -8,11 +8,25 @@ namespace {
 std::string input_queue_name(unsigned number) { return "input_queue_" + std::to_string(number); }
 std::string output_queue_name(unsigned number) { return "output_queue_" + std::to_string(number); }
 
+/// Starts the part of a queue that the tile has adopted, and adds the signals on the fabric's side that all queues
+/// have.
+bool add_queue_to(Footprints& footprints, const Queue* queue, const QueueWires& wires) {
+  const auto* part = dynamic_cast<const GatedPart*>(queue);
+  if (part == nullptr) return false;
+  footprints.start_part(part->activity_bit());
+  footprints.edge.add(wires.push.read());
+  footprints.edge.add(wires.pop.read());
+  footprints.settling.add(wires.has_room.read());
+  wires.head.add_to(footprints.settling);
+  wires.fill.add_to(footprints.settling);
+  return true;
+}
+
 }  // namespace
 
 SignalTile::SignalTile(const sc_core::sc_module_name& name, MeshContext& context, PeIndex pe, const Surroundings& links,
                        PartMaker& maker)
-    : PeModule(name, pe), registers_("registers", context.design, pe) {
+    : ClockGate(name, pe, context.edges, context.outputs), registers_("registers", context.design, pe) {
   RouterWires& router = wires_.router;
   std::ranges::copy(links.inbound, router.inbound.begin());
   std::ranges::copy(links.outbound, router.outbound.begin());
@@ -36,6 +50,7 @@ SignalTile::SignalTile(const sc_core::sc_module_name& name, MeshContext& context
     idle_memory_.resize(program->initial_memory.size());
     context.design.load_memory(pe, idle_memory_);
   }
+  if (router_) offer(*router_);
   maker.on_tile(pe, *this, wires_);
 }
 
@@ -60,6 +75,7 @@ void SignalTile::add_fabric(MeshContext& context, PartMaker& maker, bool has_ram
   }
   monitor_ = std::make_unique<RouterMonitor>("monitor", context, pe(), wires_.router, bindings_);
   monitor_->clock_from(*this);
+  adopt(*monitor_, RouterMonitor::kActivityBits);
   // A whole tile gives the core's injections their priority by itself.
   const ColorMask injected_first = whole_ ? 0 : StallDriver::injected_first(context.design.class_of(pe()));
   if (context.stalls.any() || injected_first != 0) {
@@ -75,6 +91,7 @@ void SignalTile::add_queues_and_ramps(MeshContext& context, PartMaker& maker) {
     std::unique_ptr<Queue> queue = maker.make_queue(name.c_str(), pe(), depth);
     queue->clock_from(*this);
     queue->bind(wires);
+    offer(*queue);
     return queue;
   };
   for (unsigned number = 0; number < kMaxQueues; ++number) {
@@ -88,6 +105,7 @@ void SignalTile::add_queues_and_ramps(MeshContext& context, PartMaker& maker) {
   up_ramp_ = std::make_unique<UpRamp>("up_ramp", context, pe(), wires_.outputs);
   up_ramp_->clock_from(*this);
   up_ramp_->link.bind(up_link_);
+  adopt(*up_ramp_);
 
   down_ramp_ = std::make_unique<DownRamp>("down_ramp", arch.ramp_down.latency, wires_.inputs);
   down_ramp_->link.bind(down_link_);
@@ -104,6 +122,38 @@ void SignalTile::add_core(MeshContext& context, PartMaker& maker) {
   core_->switches(wires_.router.switches);
   core_->rewrite(wires_.rewrite);
   core_->flush(wires_.flush);
+}
+
+void SignalTile::add_signals_to(Footprints& footprints) const {
+  footprints.start_part(monitor_->activity_bit());
+  wires_.router.events.add_to(footprints.settling);
+  wires_.router.buffers.add_to(footprints.settling);
+  add_links_to(footprints);
+  for (unsigned number = 0; number < kMaxQueues; ++number) {
+    const QueueWires* input = wires_.inputs[number].get();
+    if (input != nullptr && add_queue_to(footprints, input_queues_[number].get(), *input)) {
+      input->push.add_to(footprints.settling);
+      down_ramp_->add_to(footprints.settling);
+    }
+    const QueueWires* output = wires_.outputs[number].get();
+    if (output != nullptr && add_queue_to(footprints, output_queues_[number].get(), *output)) {
+      output->pop.add_to(footprints.settling);
+    }
+  }
+}
+
+void SignalTile::add_links_to(Footprints& footprints) const {
+  for (const Port port : kAllPorts) {
+    for (const bool is_output : {false, true}) {
+      const unsigned bit = is_output ? RouterMonitor::output_bit(port) : RouterMonitor::input_bit(port);
+      const Link& link = *(is_output ? wires_.router.outbound : wires_.router.inbound)[index(port)];
+      footprints.start_part(monitor_->activity_bit() + bit);
+      footprints.edge.add(link.beat.read());
+      link.request.add_to(footprints.settling);
+      link.ready.add_to(footprints.settling);
+      link.beat.add_to(footprints.settling);
+    }
+  }
 }
 
 std::vector<QueueState> SignalTile::states_of(const QueueWiring& wires, const Queues& queues) const {

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "rtl_models/systemc/clock_gate.hpp"
 #include "rtl_models/systemc/parts.hpp"
-#include "rtl_models/systemc/pe_module.hpp"
 #include "rtl_models/systemc/router_monitor.hpp"
 #include "rtl_models/systemc/signal_core.hpp"
 
 namespace weft {
 
 /// One PE: its router, queues and core, and the signals between them.
-class SignalTile final : public PeModule {
+class SignalTile final : public ClockGate {
  public:
   /// The links to and from the neighbours, by port.
   struct Surroundings {
@@ -36,8 +36,8 @@ class SignalTile final : public PeModule {
   void add_queues_and_ramps(MeshContext& context, PartMaker& maker);
   void add_core(MeshContext& context, PartMaker& maker);
   std::vector<QueueState> states_of(const QueueWiring& wires, const Queues& queues) const;
-  void reset() override {}
-  bool tick() override { return false; }
+  void add_signals_to(Footprints& footprints) const override;
+  void add_links_to(Footprints& footprints) const;
 
   TileWires wires_;
   Link up_link_{"up"};

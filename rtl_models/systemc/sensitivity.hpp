@@ -1,0 +1,127 @@
+// A process that is sensitive to many signals costs the kernel an event for each, and cannot tell which have changed.
+// These classes give it one event, and a bit for each input.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <systemc>
+#include <utility>
+
+#include "rtl_models/systemc/footprint.hpp"
+
+namespace weft {
+
+/// An event, and the causes for which it was notified. It is notified only for the first of them, so its process hears
+/// nothing more until it has taken them.
+class Sensitivity {
+ public:
+  using Causes = uint64_t;
+
+  /// The process runs once at the start of the simulation, and finds these causes.
+  explicit Sensitivity(Causes first) : causes_(first) {}
+
+  /// Makes the process that `sensitive` has last been given sensitive to it. That must be the newest process.
+  void start(sc_core::sc_sensitive& sensitive) {
+    sensitive << event_;
+    process_ = sc_core::sc_get_current_process_handle();
+  }
+  /// From now on, each change of the signal raises the causes. Call it from end_of_elaboration().
+  void listen(const sc_core::sc_interface& signal, Causes causes);
+  template <class T>
+  void listen(const sc_core::sc_in<T>& port, Causes causes) {
+    listen(*port.get_interface(), causes);
+  }
+
+  /// The process runs in the next delta cycle.
+  void raise(Causes causes) {
+    if (causes_ == 0) event_.notify(sc_core::SC_ZERO_TIME);
+    causes_ |= causes;
+  }
+  /// Adds causes without notifying, for an owner that will take them by itself.
+  void hold(Causes causes) { causes_ |= causes; }
+  Causes causes() const { return causes_; }
+  Causes take() { return std::exchange(causes_, 0); }
+
+  /// Adds what raise() touches while there are causes.
+  void add_causes_to(Footprint& footprint) const { footprint.add(causes_); }
+  /// Adds what a run of the process touches.
+  void add_to(Footprint& footprint) const {
+    footprint.add_activation(event_, process_);
+    add_causes_to(footprint);
+  }
+
+ private:
+  sc_core::sc_process_handle process_;
+  sc_core::sc_event event_;
+  Causes causes_;
+};
+
+/// The sensitivities whose causes a signal raises in its update phase.
+class ListenerList {
+ public:
+  /// Returns whether there was room.
+  bool add(Sensitivity& listener, Sensitivity::Causes causes) const {
+    for (Entry& entry : entries_) {
+      if (entry.listener != nullptr) continue;
+      entry = {&listener, causes};
+      return true;
+    }
+    return false;
+  }
+
+ protected:
+  ~ListenerList() = default;
+  void add_listeners_to(Footprint& footprint) const {
+    for (const Entry& entry : entries_) {
+      if (entry.listener != nullptr) entry.listener->add_causes_to(footprint);
+    }
+  }
+  [[gnu::always_inline]] void raise_listeners() const {
+    const auto& [first, second] = entries_;
+    if (first.listener == nullptr) return;
+    first.listener->raise(first.causes);
+    if (second.listener != nullptr) second.listener->raise(second.causes);
+  }
+
+ private:
+  struct Entry {
+    Sensitivity* listener = nullptr;
+    Sensitivity::Causes causes = 0;
+  };
+
+  /// Listening leaves a signal const, as asking for its event does.
+  mutable std::array<Entry, 2> entries_;
+};
+
+/// An `sc_signal` that raises the causes of its listeners, as well as notifying its events if anyone has asked for
+/// those.
+template <class T>
+class SensedSignal : public sc_core::sc_signal<T>, public ListenerList {
+ public:
+  using sc_core::sc_signal<T>::sc_signal;
+  using sc_core::sc_signal<T>::operator=;
+
+  /// Works like write(), but does not check which process writes.
+  void write_unchecked(const T& value) {
+    this->m_new_val = value;
+    this->request_update();
+  }
+
+  /// Adds what a write and its update touch. Of the `sc_object`, that is only the first and the last word.
+  void add_to(Footprint& footprint) const {
+    const sc_core::sc_object& object = *this;
+    footprint.add_bytes(&object, sizeof(void*));
+    footprint.add_between(reinterpret_cast<const void* const*>(&object + 1)[-1],
+                          static_cast<const ListenerList&>(*this));
+    add_listeners_to(footprint);
+  }
+
+ protected:
+  void update() override {
+    const bool changes = !(this->m_new_val == this->m_cur_val);
+    sc_core::sc_signal<T>::update();
+    if (changes) raise_listeners();
+  }
+};
+
+}  // namespace weft
