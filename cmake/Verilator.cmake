@@ -5,21 +5,29 @@ execute_process(COMMAND ${WEFT_VERILATOR} --getenv VERILATOR_ROOT OUTPUT_VARIABL
 find_package(Threads REQUIRED)
 
 set(verilated ${CMAKE_CURRENT_BINARY_DIR}/verilated)
-file(GLOB verilog CONFIGURE_DEPENDS verilog/*.sv)
+file(GLOB verilog CONFIGURE_DEPENDS verilog/*.sv verilated/*.sv)
 set(models router switch queue allocator)
 foreach(model IN LISTS models)
-  set(source_of_${model} verilog/weft_${model}.sv)
+  set(source_of_${model} --trace verilog/weft_${model}.sv)
 endforeach()
-# One more router is quick for a design of few colors, and one serves the chips that the default parameters do not.
-list(APPEND models narrow general)
-set(source_of_narrow -GColors=8 verilog/weft_router.sv)
-set(source_of_general -GColors=32 -GPositions=8 -DWEFT_CHIP_PARAMETERS -DWEFT_RULES_AS_INPUTS verilog/weft_router.sv)
+# One more router serves the chips that the default parameters do not.
+list(APPEND models general)
+set(source_of_general --trace -GColors=32 -GPositions=8 -DWEFT_CHIP_PARAMETERS -DWEFT_RULES_AS_INPUTS
+                      verilog/weft_router.sv)
+# These are built for speed, and serve the runs that trace no RTL.
+set(quick --flatten -fdfg --output-split-cfuncs 0)
+foreach(colors 2 4 8 16)
+  list(APPEND models staged${colors})
+  set(source_of_staged${colors} ${quick} -GColors=${colors} verilated/weft_staged_router.sv)
+endforeach()
+list(APPEND models stepped)
+set(source_of_stepped ${quick} verilated/weft_stepped_queue.sv)
 set(commands "")
 if(NOT WEFT_WERROR)
   set(leniency -Wno-fatal)
 endif()
 foreach(model IN LISTS models)
-  list(APPEND commands COMMAND ${WEFT_VERILATOR} -f verilated/flags.f ${leniency} --trace -y verilog
+  list(APPEND commands COMMAND ${WEFT_VERILATOR} -f verilated/flags.f ${leniency} -y verilog
                                --Mdir ${verilated} --prefix Vweft_${model} verilog/weft_pkg.sv ${source_of_${model}})
   list(APPEND headers ${verilated}/Vweft_${model}.h)
   list(APPEND fast ${verilated}/Vweft_${model}_fast.cxx)

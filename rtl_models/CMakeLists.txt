@@ -23,10 +23,10 @@ weft_sources(weft_reference reference reference pin_model.cpp pins.cpp router_mo
 
 include(${PROJECT_SOURCE_DIR}/cmake/Verilator.cmake)
 weft_library(cosim)
-weft_sources(weft_cosim cosim cosim built_in_rtl.cpp chip_parameters.cpp crosscheck.cpp difference.cpp final_memory.cpp
-  input_pins.cpp lockstep.cpp queue_watch.cpp router_outputs.cpp rtl_bench.cpp rtl_cell.cpp rtl_core.cpp rtl_packet_router.cpp
-  rtl_parts.cpp rtl_router.cpp rtl_tile.cpp rtl_tracer.cpp scoreboard.cpp stepped_mesh.cpp switch_coverage.cpp
-  tile_pins.cpp transactions.cpp view_pair.cpp)
+weft_sources(weft_cosim cosim cosim built_in_rtl.cpp chip_parameters.cpp color_map.cpp crosscheck.cpp difference.cpp
+  final_memory.cpp input_pins.cpp lockstep.cpp queue_watch.cpp quick_router.cpp router_outputs.cpp rtl_bench.cpp
+  rtl_cell.cpp rtl_core.cpp rtl_packet_router.cpp rtl_parts.cpp rtl_router.cpp rtl_tile.cpp rtl_tracer.cpp scoreboard.cpp
+  stepped_mesh.cpp switch_coverage.cpp tile_pins.cpp transactions.cpp view_pair.cpp)
 target_link_libraries(weft_cosim PUBLIC weft::reference weft::signal weft::sockets PRIVATE weft::verilated)
 
 add_subdirectory(dpi)

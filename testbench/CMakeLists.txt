@@ -31,8 +31,8 @@ weft_suite(network tlm/network SOURCES packets_test.cpp what_if_test.cpp LINK we
 weft_suite(sockets tlm/systemc SOURCES block_module_test.cpp sockets_test.cpp LINK weft::frontend)
 weft_suite(systemc rtl_models/systemc SOURCES signal_mesh_test.cpp signal_view_test.cpp LINK weft::frontend)
 weft_suite(adapters rtl_models/adapters SOURCES link_adapters_test.cpp LINK weft::loader weft::adapters)
-weft_suite(cosim rtl_models/cosim SOURCES crosscheck_command_test.cpp rtl_view_test.cpp sign_off_test.cpp
-  tiling_test.cpp LINK weft::frontend)
+weft_suite(cosim rtl_models/cosim SOURCES crosscheck_command_test.cpp quick_builds_test.cpp rtl_view_test.cpp
+  sign_off_test.cpp tiling_test.cpp LINK weft::frontend)
 add_dependencies(test_cosim weft)
 weft_suite(text sim/frontend/text SOURCES output_file_test.cpp parsers_test.cpp LINK weft::report)
 weft_suite(kernel sim/frontend/tungsten SOURCES costs_test.cpp errors_test.cpp forms_test.cpp functions_test.cpp

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "rtl_models/reference/pins.hpp"
 #include "rtl_models/verilated/rtl_module.hpp"
 
@@ -14,8 +16,10 @@ struct RtlBuild {
   std::span<const PortSpec> ports;
 };
 
-/// Returns weft_router with kNarrowShape.
-RtlBuild built_in_narrow_router();
+/// Returns the smallest weft_staged_router that has so many colors, if there is one.
+std::optional<RtlBuild> built_in_staged_router(unsigned colors);
+/// Returns weft_stepped_queue.
+RtlBuild built_in_stepped_queue();
 /// Returns the weft_router that serves any chip.
 RtlBuild built_in_general_router();
 

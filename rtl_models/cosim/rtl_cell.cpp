@@ -39,7 +39,7 @@ void RtlCell::rising_edge() {
   if (pins_[kClockPin].get() != 0) settle(pins_[kResetPin].get() != 0);
   if (unsettled_stop_) fail(*unsettled_stop_);
   if (context_.fault) return;
-  context_.clocked.push_back(site_.pe);
+  note_edge();
   rounds_ = 0;
   pins_[kClockPin].set(true);
   if (const RtlStop stop = instance_.evaluate()) fail(*stop);
@@ -79,6 +79,12 @@ RtlStop RtlCell::unseen_edge(bool rst_n) {
   pins_[kClockPin].set(true);
   const RtlStop after = instance_.evaluate();
   return before ? before : after;
+}
+
+void RtlCell::add_to(Footprint& footprint) const {
+  footprint.add_bytes(this, 2 * sizeof(void*));
+  footprint.add(site_.pe);
+  for (const std::span<const std::byte> bytes : instance_.memory()) footprint.add_bytes(bytes.data(), bytes.size());
 }
 
 void RtlCell::note_traffic() {

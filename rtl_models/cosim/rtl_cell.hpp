@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rtl_models/cosim/rtl_options.hpp"
+#include "rtl_models/systemc/footprint.hpp"
 
 namespace weft {
 
@@ -47,6 +48,14 @@ class RtlCell {
   RtlStop unseen_edge(bool rst_n);
   /// Evaluates the instance for inputs that will not stay, so nothing that goes wrong counts.
   void try_inputs() { instance_.evaluate(); }
+  /// This is for a module whose owner drives the clock, and gives it only inputs that its assertions may judge.
+  void evaluate() {
+    if (context_.fault) return;
+    if (const RtlStop stop = instance_.evaluate()) fail(*stop);
+  }
+  void note_edge() { context_.clocked.push_back(site_.pe); }
+  /// Adds what evaluate() touches.
+  void add_to(Footprint& footprint) const;
   void note_teardowns(ColorMask colors) { context_.teardowns.emplace_back(site_.pe, colors); }
   void note_traffic();
   /// Fails unless that output, which has just been reset, is all zeros.

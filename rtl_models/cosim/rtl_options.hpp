@@ -30,8 +30,8 @@ struct RtlOptions {
   unsigned reset_cycles = 1;
   /// The queue among `modules` is a plain FIFO, whose depth a shell around it limits.
   bool has_plain_fifo = false;
-  /// A design that routes only low colors may get routers without the others, which are quicker to simulate.
-  bool may_narrow_routers = false;
+  /// Weft's own routers and queues may be the builds that are quickest to simulate. Those cannot be traced.
+  bool may_use_quick_builds = false;
   /// The packet router among `modules` does not have these optional ports.
   std::vector<std::string> packet_router_lacks;
   /// It is called once for each instance, when it is first given a wavelet or a request.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "rtl_models/cosim/chip_parameters.hpp"
+#include "rtl_models/cosim/quick_queue.hpp"
+#include "rtl_models/cosim/quick_router.hpp"
 #include "rtl_models/cosim/rtl_allocator.hpp"
 #include "rtl_models/cosim/rtl_core.hpp"
 #include "rtl_models/cosim/rtl_packet_router.hpp"
@@ -12,22 +14,12 @@
 #include "rtl_models/cosim/rtl_tile.hpp"
 
 namespace weft {
-namespace {
-
-bool routes_only_low_colors(const Design& design) {
-  return std::ranges::all_of(design.classes, [](const PeClass& each) {
-    return each.lanes.empty() || index(each.lanes.back().color) < kNarrowShape.colors;
-  });
-}
-
-}  // namespace
 
 RtlParts::RtlParts(const Design& design, const Tiling& tiling, RtlContext& context)
     : mesh_(design.mesh),
       arch_(design.arch),
       context_(context),
-      takes_rtl_(design.mesh.size(), tiling.view == View::rtl),
-      has_narrow_routers_(context.options.may_narrow_routers && routes_only_low_colors(design)) {
+      takes_rtl_(design.mesh.size(), tiling.view == View::rtl) {
   for (const Region& region : design.regions) {
     if (!region.view) continue;
     for (const PeIndex pe : region.pes) takes_rtl_[pe] = region.view == View::rtl;
@@ -70,13 +62,24 @@ RtlBuild RtlParts::build_of(PartKind kind) const {
   const auto& given = context_.options.modules;
   if (given.contains(kind)) return {given.at(kind), ports_of(kind)};
   if (kind == PartKind::router && setting_beyond_defaults(kind, arch_)) return built_in_general_router();
-  if (kind == PartKind::router && has_narrow_routers_) return built_in_narrow_router();
   return {&built_in_rtl(kind), ports_of(kind)};
+}
+
+bool RtlParts::may_be_quick(PartKind kind) const {
+  return context_.options.may_use_quick_builds && !context_.options.modules.contains(kind) &&
+         !setting_beyond_defaults(kind, arch_);
 }
 
 RtlCell RtlParts::make_cell(RtlSite site) {
   const RtlBuild build = build_of(site.kind);
-  if (modules_.emplace(site.kind, build.module).second) build.module->configure(context_.options.settings);
+  return make_cell(std::move(site), build);
+}
+
+RtlCell RtlParts::make_cell(RtlSite site, const RtlBuild& build) {
+  if (std::ranges::count(modules_, build.module, &Modules::value_type::second) == 0) {
+    modules_.emplace(site.kind, build.module);
+    build.module->configure(context_.options.settings);
+  }
   const Coord at = mesh_.coord(site.pe);
   return {context_, *build.module, std::move(site), fmt::format("pe_{}_{}", at.x, at.y), build.ports};
 }
@@ -85,6 +88,12 @@ std::unique_ptr<Router> RtlParts::make_router(const char* name, const Design& de
   const auto& given = context_.options.modules;
   const bool holds_given_switches = given.contains(PartKind::color_switch) && !given.contains(PartKind::router);
   if (!takes_rtl_[pe] || holds_given_switches) return PartMaker::make_router(name, design, pe);
+  if (may_be_quick(PartKind::router)) {
+    const ColorMap map(design.class_of(pe).lanes);
+    if (const std::optional<RtlBuild> build = built_in_staged_router(map.size())) {
+      return make_quick_router(name, make_cell({PartKind::router, pe, name}, *build), map, arch_.router);
+    }
+  }
   return std::make_unique<RtlRouter>(name, make_cell({PartKind::router, pe, name}), arch_,
                                      arch_.slow_inputs(mesh_, mesh_.coord(pe)));
 }
@@ -96,6 +105,9 @@ std::unique_ptr<Switch> RtlParts::make_switch(const char* name, PeIndex pe, Colo
 
 std::unique_ptr<Queue> RtlParts::make_queue(const char* name, PeIndex pe, unsigned depth) {
   if (!takes_rtl_[pe]) return PartMaker::make_queue(name, pe, depth);
+  if (may_be_quick(PartKind::queue)) {
+    return std::make_unique<QuickQueue>(name, make_cell({PartKind::queue, pe, name}, built_in_stepped_queue()), depth);
+  }
   return std::make_unique<RtlQueue>(name, make_cell({PartKind::queue, pe, name}), depth, arch_.colors);
 }
 

@@ -10,6 +10,8 @@ namespace weft {
 /// Makes Verilated parts for the PEs that take the `rtl` view, and those written in SystemC for the others.
 class RtlParts final : public PartMaker {
  public:
+  using Modules = std::multimap<PartKind, RtlModule*>;
+
   /// A block's view overrides a region's, which overrides the mesh's. Of two regions, the later one counts. Throws
   /// std::invalid_argument if a given module cannot serve the chip.
   RtlParts(const Design& design, const Tiling& tiling, RtlContext& context);
@@ -26,11 +28,13 @@ class RtlParts final : public PartMaker {
   std::unique_ptr<ForeignCore> make_core(const char* name, MeshContext& context, PeIndex pe, TileWires& wires) override;
 
   /// Lists the modules that have an instance.
-  const std::map<PartKind, RtlModule*>& modules() const { return modules_; }
+  const Modules& modules() const { return modules_; }
 
  private:
   RtlBuild build_of(PartKind kind) const;
+  bool may_be_quick(PartKind kind) const;
   RtlCell make_cell(RtlSite site);
+  RtlCell make_cell(RtlSite site, const RtlBuild& build);
   /// Returns whether that PE takes a module that was given for that part.
   bool takes_given(PartKind kind, PeIndex pe) const {
     return takes_rtl_[pe] && context_.options.modules.contains(kind);
@@ -42,8 +46,7 @@ class RtlParts final : public PartMaker {
   const Arch& arch_;
   RtlContext& context_;
   std::vector<bool> takes_rtl_;
-  bool has_narrow_routers_;
-  std::map<PartKind, RtlModule*> modules_;
+  Modules modules_;
 };
 
 }  // namespace weft

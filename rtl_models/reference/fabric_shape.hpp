@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "weft/route.hpp"
@@ -25,8 +26,8 @@ struct FabricShape {
   constexpr unsigned rewrite_bits() const { return has_high_positions() ? 128 : 96; }
 };
 
-// Weft has built-in routers of these shapes too. cmake/Verilator.cmake gives the same numbers.
-inline constexpr FabricShape kNarrowShape{.colors = 8};
+// Weft has built-in routers of these colors, and of this shape, too. cmake/Verilator.cmake gives the same numbers.
+inline constexpr std::array kStagedColors{2U, 4U, 8U, 16U};
 inline constexpr FabricShape kWidestShape{kColorLimit, kPositionLimit};
 
 }  // namespace weft

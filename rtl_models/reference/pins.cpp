@@ -1,5 +1,7 @@
 #include "rtl_models/reference/pins.hpp"
 
+#include <tuple>
+
 namespace weft {
 namespace {
 
@@ -9,9 +11,13 @@ constexpr auto router_ports_for(FabricShape shape) { return std::array{WEFT_ROUT
 constexpr auto general_ports_for(FabricShape shape) {
   return std::array{WEFT_GENERAL_ROUTER_PORTS(WEFT_INPUT, WEFT_OUTPUT)};
 }
+constexpr auto staged_ports_for(FabricShape shape) {
+  return std::array{WEFT_STAGED_ROUTER_PORTS(WEFT_INPUT, WEFT_OUTPUT)};
+}
 constexpr auto tile_ports_for(FabricShape shape) { return std::array{WEFT_TILE_PORTS(WEFT_INPUT, WEFT_OUTPUT)}; }
 constexpr std::array kRouterPorts = router_ports_for({});
-constexpr std::array kNarrowRouterPorts = router_ports_for(kNarrowShape);
+constexpr std::array kStagedRouterPorts =
+    std::apply([](auto... colors) { return std::array{staged_ports_for({colors})...}; }, kStagedColors);
 constexpr std::array kGeneralRouterPorts = general_ports_for(kWidestShape);
 constexpr std::array kSwitchPorts{WEFT_SWITCH_PORTS(WEFT_INPUT, WEFT_OUTPUT)};
 constexpr std::array kQueuePorts{WEFT_QUEUE_PORTS(WEFT_INPUT, WEFT_OUTPUT)};
@@ -57,7 +63,7 @@ std::vector<PortSpec> tile_ports(FabricShape shape) {
   return {ports.begin(), ports.end()};
 }
 
-std::span<const PortSpec> narrow_router_ports() { return kNarrowRouterPorts; }
+std::span<const PortSpec> staged_router_ports(size_t size) { return kStagedRouterPorts.at(size); }
 
 std::span<const PortSpec> general_router_ports() { return kGeneralRouterPorts; }
 

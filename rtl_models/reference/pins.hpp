@@ -51,7 +51,8 @@ std::string_view part_name(PartKind kind);
 /// Returns the ports for the module's default parameters.
 std::span<const PortSpec> ports_of(PartKind kind);
 std::vector<PortSpec> tile_ports(FabricShape shape);
-std::span<const PortSpec> narrow_router_ports();
+/// Returns the ports of the weft_staged_router that has kStagedColors[size] colors.
+std::span<const PortSpec> staged_router_ports(size_t size);
 /// Returns the ports of the router that serves any chip. It has kWidestShape, and RulePins after its RouterPins.
 std::span<const PortSpec> general_router_ports();
 
@@ -61,6 +62,7 @@ class Pin {
   Pin(void* storage, unsigned width) : bytes_(static_cast<uint8_t*>(storage)), width_(width) {}
 
   unsigned width() const { return width_; }
+  void* storage() const { return bytes_; }
 
   /// Returns element `number` of a flat vector whose elements have `bits` bits, at most 32.
   uint32_t field(unsigned number, unsigned bits) const {

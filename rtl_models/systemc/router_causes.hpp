@@ -10,6 +10,8 @@ class RouterCauses {
  public:
   /// Its registers or its configuration.
   static constexpr Sensitivity::Causes kRegisters = 1;
+  /// A router may have causes of its own from this one on.
+  static constexpr Sensitivity::Causes kFirstUnused = kRegisters << (1 + 3 * kPorts);
 
   /// Makes the inputs of the router's links raise their causes.
   static void listen(Sensitivity& listener, const Router& router) {

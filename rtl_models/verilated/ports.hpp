@@ -45,6 +45,10 @@
   IN(slow_inputs_i, 4) IN(slow_latency_i, 4)
 #define WEFT_GENERAL_ROUTER_PORTS(IN, OUT) WEFT_ROUTER_PORTS(IN, OUT) WEFT_RULE_PORTS(IN, OUT)
 
+// weft_staged_router has a strobe for each group of inputs.
+#define WEFT_STAGED_ROUTER_PORTS(IN, OUT) WEFT_ROUTER_PORTS(IN, OUT) \
+  IN(take_setup_i, 1) IN(take_requests_i, 1) IN(take_readies_i, 1) IN(take_beats_i, 1)
+
 #define WEFT_ALLOCATOR_PORTS(IN, OUT) \
   IN(clk_i, 1) IN(rst_ni, 1) IN(request_i, 128) IN(target_i, 384) IN(enable_i, 8) OUT(grant_o, 128)
 

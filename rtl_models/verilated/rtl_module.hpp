@@ -2,9 +2,11 @@
 // its own, so nothing here names a type of Verilator's.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,10 +37,14 @@ enum class Traced : bool { no, yes };
 
 class RtlInstance {
  public:
+  using Memory = std::vector<std::span<const std::byte>>;
+
   virtual ~RtlInstance() = default;
   /// Returns the address of each port, in the order of ports.hpp.
   virtual std::vector<void*> ports() = 0;
   virtual RtlStop evaluate() = 0;
+  /// Returns the memory that evaluate() touches, as far as that is known.
+  virtual Memory memory() const = 0;
 };
 
 class RtlModule {

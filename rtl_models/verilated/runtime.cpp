@@ -47,7 +47,7 @@ __attribute__((format(printf, 1, 2))) int print(const char* format, ...) {
 
 }  // namespace
 
-RtlStop take_stop() { return std::exchange(stop, std::nullopt); }
+RtlStop take_stop() { return stop ? std::exchange(stop, std::nullopt) : std::nullopt; }
 void set_printing(bool prints) { is_printing = prints; }
 
 }  // namespace weft::verilated

@@ -15,10 +15,10 @@
 #include "rtl_models/verilated/runtime.hpp"
 
 #define WEFT_PORT_ADDRESS(name, width) &model.name,
-/// Makes a new RtlModule. PORTS is one of the lists in ports.hpp.
-#define WEFT_NEW_RTL_MODULE(Model, PORTS) \
-  new weft::verilated::Module<Model>(     \
-      [](Model& model) { return std::vector<void*>{PORTS(WEFT_PORT_ADDRESS, WEFT_PORT_ADDRESS)}; })
+/// PORTS is one of the lists in ports.hpp.
+#define WEFT_PORT_FINDER(Model, PORTS) \
+  [](Model& model) { return std::vector<void*>{PORTS(WEFT_PORT_ADDRESS, WEFT_PORT_ADDRESS)}; }
+#define WEFT_NEW_RTL_MODULE(Model, PORTS) new weft::verilated::Module<Model>(WEFT_PORT_FINDER(Model, PORTS))
 
 namespace weft::verilated {
 
@@ -39,7 +39,7 @@ template <class Context, class Model>
 void trace_models(Context& context, const std::vector<Model*>& models, VerilatedVcdC& vcd) {
   if constexpr (requires { context.trace(&vcd, 0); }) {
     context.trace(&vcd, 0);
-  } else {
+  } else if constexpr (requires { models[0]->trace(&vcd, 0); }) {
     for (Model* model : models) model->trace(&vcd, 0);
   }
 }
@@ -48,8 +48,11 @@ template <class Model>
 class Module final : public RtlModule {
  public:
   using PortFinder = std::vector<void*> (*)(Model&);
+  /// It finds what evaluating the model touches, other than the model's own object.
+  using MemoryFinder = RtlInstance::Memory (*)(const Model&);
 
-  explicit Module(PortFinder find_ports) : find_ports_(find_ports) {
+  explicit Module(PortFinder find_ports, MemoryFinder find_memory = nullptr)
+      : find_ports_(find_ports), find_memory_(find_memory) {
     for (VerilatedContext& context : contexts_) {
       // Otherwise each instance would start a thread.
       context.threads(1);
@@ -72,7 +75,7 @@ class Module final : public RtlModule {
     const bool is_in_vcd = VM_TRACE != 0 && traced == Traced::yes;
     VerilatedContext& context = contexts_[is_in_vcd ? kTraced : kUntraced];
     Verilated::threadContextp(&context);
-    Instance& instance = instances_.emplace_back(context, find_ports_, name);
+    Instance& instance = instances_.emplace_back(context, *this, name);
     if (is_in_vcd) traced_.push_back(&instance.model);
     return instance;
   }
@@ -123,16 +126,24 @@ class Module final : public RtlModule {
   static constexpr size_t kTraced = 1;
 
   struct Instance final : RtlInstance {
-    Instance(VerilatedContext& its_context, PortFinder finder, const std::string& name)
-        : context(its_context), find_ports(finder), model(&context, name.c_str()) {}
+    Instance(VerilatedContext& its_context, const Module& its_module, const std::string& name)
+        : context(its_context), module(its_module), model(&context, name.c_str()) {}
 
-    std::vector<void*> ports() override { return find_ports(model); }
+    std::vector<void*> ports() override { return module.find_ports_(model); }
     RtlStop evaluate() override {
       return guarded(context, [this] { model.eval(); });
     }
+    Memory memory() const override {
+      if (module.find_memory_ == nullptr) return {};
+      Memory found = module.find_memory_(model);
+      // Most of the model's own object is references to its ports, which come after what it uses.
+      const auto* first = reinterpret_cast<const std::byte*>(this);
+      found.emplace_back(first, reinterpret_cast<const std::byte*>(&model) + sizeof(VerilatedModel) + sizeof(void*));
+      return found;
+    }
 
     VerilatedContext& context;
-    PortFinder find_ports;
+    const Module& module;
     Model model;
   };
 
@@ -148,6 +159,7 @@ class Module final : public RtlModule {
   }
 
   PortFinder find_ports_;
+  MemoryFinder find_memory_;
   std::array<VerilatedContext, 2> contexts_;
   std::deque<Instance> instances_;
   std::vector<Model*> traced_;

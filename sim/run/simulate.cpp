@@ -10,7 +10,7 @@ Result simulate(const Design& design, const Tiling& tiling, const RunOptions& op
   const bool is_one_block = tiling.view == View::tlm && tiling.blocks.empty();
   RtlOptions quick = rtl;
   // A waveform shows the router that the manual describes.
-  quick.may_narrow_routers = !rtl.is_traced;
+  quick.may_use_quick_builds = !rtl.is_traced;
   Result result = is_one_block ? Engine(design, options).run() : RtlBench(design, tiling, options, quick).run();
   if (result.status == Status::deadlock) add_likely_causes(design, options, result);
   return result;
