@@ -22,8 +22,6 @@ class QuickRouter final : public Gated<Router> {
     pins_.latency_i.set(buffer.latency);
     // The first evaluation sees no edge of the clock or of a strobe.
     cell_.evaluate();
-    SC_METHOD(settle);
-    changes_.start(sensitive);
   }
 
  private:
@@ -53,6 +51,11 @@ class QuickRouter final : public Gated<Router> {
     uint32_t closed = 0;
     bool operator==(const Positions&) const = default;
   };
+
+  void before_end_of_elaboration() override {
+    SC_METHOD(settle);
+    changes_.start(sensitive);
+  }
 
   void end_of_elaboration() override {
     for (unsigned port = 0; port < kPorts; ++port) {

@@ -19,6 +19,9 @@ ClockGate::ClockGate(const sc_core::sc_module_name& name, PeIndex pe, Stagger& e
       output_slot_(outputs.add(output_delay_)) {
   SC_METHOD(ask_for_edge);
   awake_.start(sensitive);
+}
+
+void ClockGate::before_end_of_elaboration() {
   SC_METHOD(on_edge);
   sensitive << edge_;
   dont_initialize();

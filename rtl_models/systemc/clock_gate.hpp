@@ -3,6 +3,7 @@
 #include <array>
 #include <systemc>
 
+#include "rtl_models/systemc/packed.hpp"
 #include "rtl_models/systemc/pe_module.hpp"
 #include "rtl_models/systemc/sensitivity.hpp"
 #include "rtl_models/systemc/stagger.hpp"
@@ -49,6 +50,7 @@ class ClockGate : public PeModule {
   /// The gate's own bit.
   static constexpr Activity kOpen = 1;
 
+  void before_end_of_elaboration() final;
   void start_of_simulation() final;
   void reset() final;
   bool tick() final { return false; }
@@ -102,7 +104,7 @@ class GatedPart {
 
   bool is_gated() const { return gate_ != nullptr; }
   /// Asks for the next rising edge, by raising one of the part's bits.
-  void request_edge(unsigned bit = 0) {
+  [[gnu::always_inline]] void request_edge(unsigned bit = 0) {
     if (is_gated()) gate_->awake_.raise(Activity{1} << (first_bit_ + bit));
   }
   /// Each change of the input does so. Call it from end_of_elaboration().
@@ -132,7 +134,7 @@ class GatedPart {
 /// A module that takes its edges from its tile's gate. Anywhere else, as inside a user's part, it takes every edge of
 /// `clk`.
 template <class Module>
-class Gated : public Module, public GatedPart {
+class Gated : public Module, public GatedPart, public Packed {
  protected:
   using Module::Module;
 

@@ -3,21 +3,22 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <tuple>
 
 namespace weft {
 
 void Footprint::add_range(uintptr_t first, size_t count) {
   if (count == 0) return;
-  const uintptr_t first_line = first / kCacheLineBytes;
-  const uintptr_t last_line = (first + count - 1) / kCacheLineBytes;
-  added_.push_back({first_line * kCacheLineBytes, static_cast<uint32_t>(last_line - first_line + 1), activity_bit_});
+  for (uintptr_t line = first / kCacheLineBytes; line <= (first + count - 1) / kCacheLineBytes; ++line) {
+    lines_.push_back({activity_bit_, line});
+  }
 }
 
 void Footprint::add_activation(const sc_core::sc_event& event, const sc_core::sc_process_handle& process) {
   add(event);
   const auto object = reinterpret_cast<uintptr_t>(process.get_process_object());
-  add_range(object + sizeof(sc_core::sc_object), sizeof(sc_core::sc_process_b) - sizeof(sc_core::sc_object));
+  // Of its `sc_object`, only the last word is used.
+  constexpr size_t kUnused = sizeof(sc_core::sc_object) - sizeof(void*);
+  add_range(object + kUnused, sizeof(sc_core::sc_process_b) - kUnused);
   // An event has its processes in a private vector. That of one process shows as two words, which are a pointer apart.
   std::array<uintptr_t, sizeof event / sizeof(uintptr_t)> words{};
   std::memcpy(words.data(), static_cast<const void*>(&event), sizeof words);
@@ -27,17 +28,18 @@ void Footprint::add_activation(const sc_core::sc_event& event, const sc_core::sc
 }
 
 std::vector<Footprint::Run> Footprint::runs() const {
-  std::vector<Run> sorted = added_;
-  std::ranges::sort(sorted, {}, [](const Run& run) { return std::tuple(run.activity_bit, run.first); });
-  const auto end_of = [](const Run& run) { return run.first + run.lines * kCacheLineBytes; };
+  constexpr unsigned kLongestRun = 16;
+  std::vector<Line> sorted = lines_;
+  std::ranges::sort(sorted);
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   std::vector<Run> joined;
-  for (const Run& run : sorted) {
-    if (joined.empty() || joined.back().activity_bit != run.activity_bit || end_of(joined.back()) < run.first) {
-      joined.push_back(run);
-      continue;
-    }
-    Run& last = joined.back();
-    last.lines = static_cast<uint32_t>((std::max(end_of(last), end_of(run)) - last.first) / kCacheLineBytes);
+  const auto goes_on = [](Run run, const Line& line) {
+    return run.activity_bit == line.activity_bit && uintptr_t{run.first} + run.lines == line.number &&
+           run.lines < kLongestRun;
+  };
+  for (const Line& line : sorted) {
+    if (joined.empty() || !goes_on(joined.back(), line)) joined.push_back({line.activity_bit, 0, line.number});
+    ++joined.back().lines;
   }
   return joined;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <systemc>
 #include <vector>
 
@@ -11,15 +11,18 @@ namespace weft {
 /// One bit for each reason that a PE can have to be busy.
 using Activity = uint64_t;
 
+inline constexpr size_t kCacheLineBytes = 64;
+
 /// The memory that a PE's processes touch in one phase of a cycle. A large mesh does not fit into the host's cache, and
 /// a line that is fetched ahead costs a small part of one that is missed. Nothing but the speed depends on it.
 class Footprint {
  public:
   /// Adjacent cache lines, which are touched when one bit of the PE's Activity is set.
   struct Run {
-    uintptr_t first = 0;
-    uint32_t lines = 0;
-    uint32_t activity_bit = 0;
+    uint64_t activity_bit : 6;
+    uint64_t lines : 10;
+    /// It is an address divided by kCacheLineBytes.
+    uint64_t first : 48;
   };
 
   /// What is added from now on belongs to this bit.
@@ -29,6 +32,10 @@ class Footprint {
   template <class T>
   void add(const T& object) {
     add_bytes(&object, sizeof object);
+  }
+  template <class T, class Allocator>
+  void add_elements(const std::vector<T, Allocator>& elements) {
+    add_bytes(elements.data(), elements.size() * sizeof(T));
   }
   /// Adds two members of one object, and all between them.
   template <class First, class Last>
@@ -43,20 +50,22 @@ class Footprint {
  private:
   void add_range(uintptr_t first, size_t count);
 
-  std::vector<Run> added_;
+  struct Line {
+    unsigned activity_bit = 0;
+    uintptr_t number = 0;
+    auto operator<=>(const Line&) const = default;
+  };
+
+  std::vector<Line> lines_;
   unsigned activity_bit_ = 0;
 };
 
-inline constexpr size_t kCacheLineBytes = 64;
-
 /// GCC takes a function that only prefetches for one without effects, and drops the call unless it is inlined first.
-[[gnu::always_inline]] inline void prefetch(std::span<const Footprint::Run> runs, Activity activity) {
-  for (const Footprint::Run& run : runs) {
-    if ((activity >> run.activity_bit & 1) == 0) continue;
-    for (size_t line = 0; line < run.lines; ++line) {
-      // The lines go to the second-level cache, which can wait for more of them at once than the first.
-      __builtin_prefetch(reinterpret_cast<const void*>(run.first + line * kCacheLineBytes), 0, 2);
-    }
+[[gnu::always_inline]] inline void prefetch(Footprint::Run run) {
+  const uintptr_t first = uintptr_t{run.first} * kCacheLineBytes;
+  for (uintptr_t line = first; line != first + run.lines * kCacheLineBytes; line += kCacheLineBytes) {
+    // The lines go to the second-level cache, which can wait for more of them at once than the first.
+    __builtin_prefetch(reinterpret_cast<const void*>(line), 0, 2);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "rtl_models/systemc/packed.hpp"
+
 namespace weft {
 
 /// Owns many modules and signals, and destroys them in linear time.
@@ -22,7 +24,7 @@ class ObjectPool {
 
   template <class T, class... Arguments>
   T& make(Arguments&&... arguments) {
-    auto object = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+    auto object = std::allocate_shared<T>(PackedAllocator<T>(), std::forward<Arguments>(arguments)...);
     keep(object);
     return *object;
   }

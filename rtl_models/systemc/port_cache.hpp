@@ -37,19 +37,21 @@ class Driver {
 
   /// The value that was last written, which the signal has from the next delta cycle.
   const T& last() const { return last_; }
-  void write(const T& value) {
-    if (value == last_) return;
+  [[gnu::always_inline]] void write(const T& value) {
+    if (is_same(value, last_)) return;
     last_ = value;
-    if (check_ == Check::done) [[likely]] {
-      return static_cast<SensedSignal<T>*>(signal_)->write_unchecked(value);
-    }
-    if (check_ == Check::once) check_ = Check::done;
-    signal_->write(last_);
+    if (check_ != Check::done) return write_checked();
+    static_cast<SensedSignal<T>*>(signal_)->write_unchecked(value);
   }
 
  private:
   /// One checked write claims the signal, so that SystemC still reports any other process that writes it.
   enum class Check : uint8_t { always, once, done };
+
+  [[gnu::noinline]] void write_checked() {
+    if (check_ == Check::once) check_ = Check::done;
+    signal_->write(last_);
+  }
 
   sc_core::sc_signal_inout_if<T>* signal_ = nullptr;
   T last_{};

@@ -11,6 +11,10 @@ UpRamp::UpRamp(const sc_core::sc_module_name& name, MeshContext& context, PeInde
   for (unsigned number = 0; number < kMaxQueues; ++number) {
     if (queues[number]) queues_.emplace_back("queue_" + std::to_string(number), number, *queues[number]);
   }
+  sides_.reserve(queues_.size());
+}
+
+void UpRamp::before_end_of_elaboration() {
   SC_METHOD(drive);
   changes_.start(sensitive);
 }
@@ -31,7 +35,9 @@ void UpRamp::end_of_elaboration() {
 void UpRamp::add_to(Footprints& footprints) const {
   changes_.add_to(footprints.settling);
   changes_.add_causes_to(footprints.edge);
-  if (!sides_.empty()) footprints.add_between(pe_, sides_.back());
+  footprints.add_between(pe_, sides_);
+  footprints.edge.add_elements(sides_);
+  footprints.settling.add_elements(sides_);
 }
 
 void UpRamp::drive() {
@@ -84,6 +90,10 @@ DownRamp::DownRamp(const sc_core::sc_module_name& name, unsigned latency, const 
   }
   SC_METHOD(decode);
   sensitive << bindings;
+  sides_.reserve(queues_.size());
+}
+
+void DownRamp::before_end_of_elaboration() {
   SC_METHOD(drive);
   changes_.start(sensitive);
 }
@@ -104,7 +114,8 @@ void DownRamp::end_of_elaboration() {
 
 void DownRamp::add_to(Footprint& footprint) const {
   changes_.add_to(footprint);
-  if (!sides_.empty()) footprint.add_between(latency_, sides_.back());
+  footprint.add_between(latency_, sides_);
+  footprint.add_elements(sides_);
 }
 
 void DownRamp::decode() {

@@ -1,7 +1,6 @@
 // The two modules between a router's port C and the queues.
 #pragma once
 
-#include <boost/container/static_vector.hpp>
 #include <deque>
 #include <memory>
 
@@ -33,6 +32,7 @@ class UpRamp final : public Gated<Clocked> {
     uint8_t number = 0;
   };
 
+  void before_end_of_elaboration() override;
   void end_of_elaboration() override;
   void add_to(Footprints& footprints) const override;
   void drive();
@@ -47,12 +47,12 @@ class UpRamp final : public Gated<Clocked> {
   Driver<Request> request_;
   Reader<ColorMask> ready_;
   Driver<Beat> beat_;
-  boost::container::static_vector<QueueSide, kMaxQueues> sides_;
+  PackedVector<QueueSide> sides_;
   std::deque<QueueReader> queues_;
 };
 
 /// Steers the C link into the input queue that is bound to its color.
-class DownRamp final : public sc_core::sc_module {
+class DownRamp final : public sc_core::sc_module, public Packed {
  public:
   LinkReceiver link{"link"};
   In<Bindings> bindings{"bindings"};
@@ -72,6 +72,7 @@ class DownRamp final : public sc_core::sc_module {
     ColorMask colors = 0;
   };
 
+  void before_end_of_elaboration() override;
   void end_of_elaboration() override;
   void decode();
   void drive();
@@ -81,7 +82,7 @@ class DownRamp final : public sc_core::sc_module {
   Reader<Request> request_;
   Driver<ColorMask> ready_;
   Reader<Beat> beat_;
-  boost::container::static_vector<QueueSide, kMaxQueues> sides_;
+  PackedVector<QueueSide> sides_;
   std::deque<QueueWriter> queues_;
 };
 

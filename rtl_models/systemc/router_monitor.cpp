@@ -31,7 +31,7 @@ void RouterMonitor::end_of_elaboration() {
 void RouterMonitor::add_to(Footprints& footprints) const {
   footprints.edge.add_between(pe_, place_of_);
   footprints.edge.add(*events_);
-  if (!lanes_.empty()) footprints.edge.add_between(lanes_.front(), lanes_.back());
+  footprints.edge.add_elements(lanes_);
 }
 
 RouterMonitor::Lane& RouterMonitor::add(Color color) {

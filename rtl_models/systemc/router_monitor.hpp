@@ -69,7 +69,7 @@ class RouterMonitor final : public Gated<Clocked> {
   Reader<RouterEvents> events_;
   std::array<Reader<Beat>, kPorts> inbound_;
   std::array<Reader<Beat>, kPorts> outbound_;
-  std::vector<Lane> lanes_;
+  PackedVector<Lane> lanes_;
   ByColor<uint8_t> place_of_{};
 
   const RouterWires& wires_;

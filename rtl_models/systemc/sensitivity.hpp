@@ -3,8 +3,11 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <systemc>
+#include <type_traits>
 #include <utility>
 
 #include "rtl_models/systemc/footprint.hpp"
@@ -33,7 +36,7 @@ class Sensitivity {
   }
 
   /// The process runs in the next delta cycle.
-  void raise(Causes causes) {
+  [[gnu::always_inline]] void raise(Causes causes) {
     if (causes_ == 0) event_.notify(sc_core::SC_ZERO_TIME);
     causes_ |= causes;
   }
@@ -93,6 +96,16 @@ class ListenerList {
   mutable std::array<Entry, 2> entries_;
 };
 
+/// It is quicker than `==` for a bundle that has no padding.
+template <class T>
+[[gnu::always_inline]] inline bool is_same(const T& one, const T& other) {
+  if constexpr (std::is_class_v<T> && std::has_unique_object_representations_v<T> && std::is_aggregate_v<T>) {
+    return std::memcmp(&one, &other, sizeof(T)) == 0;
+  } else {
+    return one == other;
+  }
+}
+
 /// An `sc_signal` that raises the causes of its listeners, as well as notifying its events if anyone has asked for
 /// those.
 template <class T>
@@ -118,9 +131,16 @@ class SensedSignal : public sc_core::sc_signal<T>, public ListenerList {
 
  protected:
   void update() override {
-    const bool changes = !(this->m_new_val == this->m_cur_val);
-    sc_core::sc_signal<T>::update();
-    if (changes) raise_listeners();
+    if (is_same(this->m_new_val, this->m_cur_val)) return sc_core::sc_signal<T>::update();
+    // A flag also has events for its edges.
+    if (std::same_as<T, bool> || this->m_change_event_p != nullptr) {
+      sc_core::sc_signal<T>::update();
+    } else {
+      sc_core::sc_signal<T>::policy_type::update();
+      this->m_cur_val = this->m_new_val;
+      this->m_change_stamp = this->simcontext()->change_stamp();
+    }
+    raise_listeners();
   }
 };
 

@@ -146,10 +146,6 @@ SignalCore::SignalCore(const sc_core::sc_module_name& name, MeshContext& context
   SC_METHOD(on_input);
   inputs_changed_.start(sensitive);
   sensitive << alarm_;
-  SC_METHOD(on_links_settled);
-  sensitive << links_settled_;
-  dont_initialize();
-  run_process_ = sc_core::sc_get_current_process_handle();
   for (unsigned number = 0; number < kMaxQueues; ++number) {
     if (inputs[number]) {
       inputs_[number] = std::make_unique<InputSide>("input_" + std::to_string(number), number, *inputs[number]);
@@ -158,6 +154,13 @@ SignalCore::SignalCore(const sc_core::sc_module_name& name, MeshContext& context
       outputs_[number] = std::make_unique<OutputSide>("output_" + std::to_string(number), number, *outputs[number]);
     }
   }
+}
+
+void SignalCore::before_end_of_elaboration() {
+  SC_METHOD(on_links_settled);
+  sensitive << links_settled_;
+  dont_initialize();
+  run_process_ = sc_core::sc_get_current_process_handle();
 }
 
 void SignalCore::end_of_elaboration() {

@@ -9,7 +9,7 @@ namespace weft {
 
 /// Runs the shared executor after each rising edge, as soon as the links have settled, since a core sees the moves of
 /// its own cycle. The next rising edge samples what it drives, and no link depends on that.
-class SignalCore final : public Clocked {
+class SignalCore final : public Clocked, public Packed {
  public:
   In<ColorMask> teardown{"teardown"};
   In<RouterSetup> setup{"setup"};
@@ -59,6 +59,7 @@ class SignalCore final : public Clocked {
     Driver<Push> push;
   };
 
+  void before_end_of_elaboration() override;
   void end_of_elaboration() override;
   void start_of_simulation() override;
   void on_input();
@@ -80,7 +81,7 @@ class SignalCore final : public Clocked {
   PeIndex pe_;
   Stagger::Slot slot_;
   MeshContext& context_;
-  std::vector<std::byte> state_;
+  PackedVector<std::byte> state_;
   Core core_;
   Reader<ColorMask> teardown_;
   Driver<FlushWires> flush_;

@@ -58,6 +58,9 @@ SignalRouter::SignalRouter(const sc_core::sc_module_name& name, const Design& de
   SC_METHOD(decode);
   sensitive << closed_changed_ << setup << strobes << stalls;
   for (const SwitchSlot& slot : slots_) sensitive << slot.outputs;
+}
+
+void SignalRouter::before_end_of_elaboration() {
   SC_METHOD(settle);
   changes_.start(sensitive);
 }
@@ -93,7 +96,8 @@ void SignalRouter::add_to(Footprints& footprints) const {
   changes_.add_causes_to(footprints.edge);
   changes_.add_to(footprints.settling);
   footprints.add_between(lanes_, outputs_);
-  if (!lanes_.empty()) footprints.add_between(lanes_.front(), lanes_.back());
+  footprints.edge.add_elements(lanes_);
+  footprints.settling.add_elements(lanes_);
 }
 
 void SignalRouter::decode() {
@@ -182,7 +186,9 @@ void SignalRouter::settle() {
     for (const Port port : changed.registers() ? used_outputs_ : changed.readies()) drive_beat(outputs_[index(port)]);
     note_departures();
   }
-  if (changed.registers() || !changed.beats().empty()) note_arrivals(changed.beats());
+  const bool has_new_arrivals = changed.registers() || !changed.beats().empty();
+  if (has_new_arrivals) note_arrivals(changed.beats());
+  if (has_new_arrivals || heads_.for_switch != 0) drive_switch_events();
   drive_events();
 }
 
@@ -294,7 +300,6 @@ inline void SignalRouter::note_arrivals(PortSet changed) {
 
 inline void SignalRouter::drive_events() {
   events_.write(moves_);
-  drive_switch_events();
   if ((arriving_ | taking_ | moves_.leave | moves_.collision) != 0 || decoded_.has_strobes) request_edge();
 }
 
@@ -313,7 +318,7 @@ inline void SignalRouter::drive_switch_events() {
       told.load_position = strobes->read().position[color];
     }
     lane_at(color).switch_events.write(told);
-    assign(with_switch_event_, bit(color), told != SwitchEvents{});
+    assign(with_switch_event_, bit(color), !is_same(told, {}));
   }
 }
 

@@ -86,6 +86,7 @@ class SignalRouter final : public Gated<Router> {
     ColorMask flips = 0;
   };
 
+  void before_end_of_elaboration() override;
   void end_of_elaboration() override;
   void add_to(Footprints& footprints) const override;
   void offer_children(ClockGate& gate) override;
@@ -124,7 +125,7 @@ class SignalRouter final : public Gated<Router> {
   ColorMask rejected_heads(ColorMask colors) const;
 
   Sensitivity changes_{RouterCauses::kRegisters};
-  std::vector<ColorLane> lanes_;
+  PackedVector<ColorLane> lanes_;
   /// For each routed color, its place in `lanes_` and `slots_`.
   ByColor<uint8_t> lane_of_{};
   Decoded decoded_;

@@ -8,6 +8,15 @@ namespace {
 std::string input_queue_name(unsigned number) { return "input_queue_" + std::to_string(number); }
 std::string output_queue_name(unsigned number) { return "output_queue_" + std::to_string(number); }
 
+Position all_ports_of(const PeClass& pes) {
+  Position all{{Port::C}, {Port::C}};
+  for (const LaneSpec& lane : pes.lanes) {
+    for (const Position& position : lane.route.used())
+      all = {all.inputs | position.inputs, all.outputs | position.outputs};
+  }
+  return all;
+}
+
 /// Starts the part of a queue that the tile has adopted, and adds the signals on the fabric's side that all queues
 /// have.
 bool add_queue_to(Footprints& footprints, const Queue* queue, const QueueWires& wires) {
@@ -26,7 +35,9 @@ bool add_queue_to(Footprints& footprints, const Queue* queue, const QueueWires& 
 
 SignalTile::SignalTile(const sc_core::sc_module_name& name, MeshContext& context, PeIndex pe, const Surroundings& links,
                        PartMaker& maker)
-    : ClockGate(name, pe, context.edges, context.outputs), registers_("registers", context.design, pe) {
+    : ClockGate(name, pe, context.edges, context.outputs),
+      registers_("registers", context.design, pe),
+      routed_ports_(all_ports_of(context.design.class_of(pe))) {
   RouterWires& router = wires_.router;
   std::ranges::copy(links.inbound, router.inbound.begin());
   std::ranges::copy(links.outbound, router.outbound.begin());
@@ -143,15 +154,20 @@ void SignalTile::add_signals_to(Footprints& footprints) const {
 }
 
 void SignalTile::add_links_to(Footprints& footprints) const {
-  for (const Port port : kAllPorts) {
-    for (const bool is_output : {false, true}) {
+  for (const bool is_output : {false, true}) {
+    for (const Port port : is_output ? routed_ports_.outputs : routed_ports_.inputs) {
       const unsigned bit = is_output ? RouterMonitor::output_bit(port) : RouterMonitor::input_bit(port);
       const Link& link = *(is_output ? wires_.router.outbound : wires_.router.inbound)[index(port)];
       footprints.start_part(monitor_->activity_bit() + bit);
       footprints.edge.add(link.beat.read());
-      link.request.add_to(footprints.settling);
       link.ready.add_to(footprints.settling);
-      link.beat.add_to(footprints.settling);
+      if (is_output || port == Port::C) {
+        link.request.add_to(footprints.settling);
+        link.beat.add_to(footprints.settling);
+      } else {
+        footprints.settling.add(link.request.read());
+        footprints.settling.add(link.beat.read());
+      }
     }
   }
 }

@@ -45,6 +45,8 @@ class SignalTile final : public ClockGate {
   Signal<Bindings> bindings_{"bindings"};
 
   ColorRegisters registers_;
+  /// The ports that its first routes use. Only their links are fetched ahead.
+  Position routed_ports_;
   /// If there is one, it stands for the router, the queues and the ramps.
   std::unique_ptr<WholeTile> whole_;
   std::unique_ptr<Router> router_;

@@ -11,8 +11,8 @@ namespace {
 
 /// So many busy PEs stay in the host's cache, and are all released at once.
 constexpr size_t kPesInCache = 32;
-constexpr size_t kPesInTurn = 1;
-/// The fetches are this far ahead, which also covers the neighbour that a PE's outputs wake.
+constexpr size_t kPesInTurn = 4;
+/// The fetches are this far ahead, which covers the neighbour that a PE's outputs wake.
 constexpr size_t kPesFetchedAhead = 2;
 
 }  // namespace
@@ -71,7 +71,9 @@ void Stagger::release_some() {
 void Stagger::fetch_until(size_t end) {
   for (; fetched_ < end; ++fetched_) {
     const Member& member = *due_[fetched_];
-    prefetch(std::span(runs_).subspan(member.first_run, member.runs), member.activity);
+    for (const Footprint::Run run : std::span(runs_).subspan(member.first_run, member.runs)) {
+      if ((member.activity >> run.activity_bit & 1) != 0) prefetch(run);
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <systemc>
 
 #include "rtl_models/systemc/bundle.hpp"
+#include "rtl_models/systemc/packed.hpp"
 
 namespace weft {
 
@@ -69,7 +70,7 @@ struct Push : Bundle {
 };
 
 /// Both handshakes of a queue. `has_room`, `head` and `fill` are registered.
-struct QueueWires {
+struct QueueWires : Packed {
   explicit QueueWires(const std::string& name);
   Signal<Push> push;
   Signal<bool> has_room;

@@ -8,7 +8,7 @@ from measure import Bench, BenchmarkError, Row, Timing, result_of
 GRID = "collectives/grid_allreduce.yaml"
 GIB = 1 << 30
 # Enough rounds that starting the program does not count.
-ROUNDS = {"tlm": 40, "signal": 1, "rtl": 1}
+ROUNDS = {"tlm": 40, "signal": 10, "rtl": 8}
 LEAST_TIMES_BOOKSIM = {"tlm": 50, "signal": 0.4, "rtl": 0.2}
 DELAY = """
 params: {CYCLES: 1}

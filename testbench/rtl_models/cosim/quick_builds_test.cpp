@@ -79,6 +79,13 @@ TEST(QuickBuilds, AgreeInRandomTilingsOfLargeScenarios) {
   }
 }
 
+TEST(QuickBuilds, AgreeWhileManyPesAreBusy) {
+  const Design design = load_scenario(test::source_dir() / "configs/collectives/grid_allreduce.yaml",
+                                      {.parameters = {{"W", "13"}, {"H", "11"}, {"M", "24"}}});
+  for (const Stalls& stalls : {Stalls(), Stalls::jitter(1)})
+    EXPECT_EQ(quick_difference(design, {.stalls = stalls}), "");
+}
+
 TEST(QuickBuilds, AgreeAfterAResetUnderTraffic) {
   for (uint64_t seed = 1; seed <= 30; ++seed) {
     const CrosscheckOptions options{.rtl = quick_builds(seed), .reset_after = 20 + 3 * seed};

@@ -172,6 +172,47 @@ TEST(SignalMesh, ReportsAnInputThatCameTooLateForACore) {
   EXPECT_THAT([] { teardowns_handled({}); }, testing::ThrowsMessage<sc_core::sc_report>(HasSubstr("input_delay")));
 }
 
+/// Counts the changes of a signal, as its event and as event() tell them.
+struct ChangeCounter final : sc_core::sc_module {
+  SC_HAS_PROCESS(ChangeCounter);
+  ChangeCounter(const sc_core::sc_module_name& name, const Signal<Beat>& its_signal)
+      : sc_module(name), signal(its_signal) {
+    SC_METHOD(count);
+    sensitive << signal;
+    dont_initialize();
+  }
+  void count() { changes += signal.event() ? 1 : 0; }
+
+  const Signal<Beat>& signal;
+  unsigned changes = 0;
+};
+
+TEST(SignalMesh, AUsersProcessCanBeSensitiveToAnyLink) {
+  const Design design = doubler();
+  SignalMesh mesh("mesh", design);
+  Clocking clocking(mesh);
+  const ChangeCounter counter("counter", mesh.outbound(1, Port::L).beat);
+  clocking.run(200);
+  // Three words come and go, with idle cycles between them.
+  EXPECT_EQ(counter.changes, 6);
+}
+
+TEST(SignalMesh, ReportsASecondDriverOfALink) {
+  const Design design = doubler();
+  SignalMesh mesh("mesh", design);
+  Clocking clocking(mesh);
+  struct Intruder final : sc_core::sc_module {
+    SC_HAS_PROCESS(Intruder);
+    Intruder(const sc_core::sc_module_name& name, Link& its_link) : sc_module(name), link(its_link) {
+      SC_METHOD(drive);
+    }
+    void drive() { link.request.write({}); }
+    Link& link;
+  } intruder("intruder", mesh.outbound(0, Port::R));
+  EXPECT_THAT([&] { clocking.run(100); },
+              testing::ThrowsMessage<sc_core::sc_report>(HasSubstr("more than one driver")));
+}
+
 TEST(SignalMesh, LivesUntilTheLastResultIsGone) {
   const Design design = load_scenario(test::source_dir() / "configs/collectives/grid_allreduce.yaml");
   Result result = SignalBench(design, {.stalls = Stalls::jitter(1)}).run();

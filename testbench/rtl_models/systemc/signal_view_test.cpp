@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "rtl_models/systemc/network/signal_allocator.hpp"
+#include "rtl_models/systemc/packed.hpp"
 #include "rtl_models/systemc/signal_bench.hpp"
 #include "rtl_models/systemc/signal_queue.hpp"
 #include "sim/output/json/result_json.hpp"
@@ -55,6 +56,84 @@ TEST(SignalView, AgreesOnRandomScenariosThatReachEveryMechanism) {
 
 TEST(SignalView, AgreesOnLargeRandomScenarios) {
   EXPECT_GT(compare_random_scenarios(Size::large, 12).count(CoverPoint::back_pressure), 0);
+}
+
+// So many busy PEs get their edges, show their outputs and run their cores a few at a time.
+TEST(SignalView, AgreesWhileManyPesAreBusy) {
+  const Design design = load_scenario(test::source_dir() / "configs/collectives/grid_allreduce.yaml",
+                                      {.parameters = {{"W", "13"}, {"H", "11"}, {"M", "24"}}});
+  for (const Stalls& stalls : {Stalls(), Stalls::jitter(1)}) EXPECT_EQ(difference(design, {.stalls = stalls}), "");
+}
+
+/// A user's queue that holds one of Weft's, and copies its outputs from plain signals.
+struct WrappedQueue final : Queue {
+  SC_HAS_PROCESS(WrappedQueue);
+  WrappedQueue(const sc_core::sc_module_name& name, unsigned depth) : Queue(name), inner("inner", depth) {
+    inner.clock_from(*this);
+    inner.push(push);
+    inner.pop(pop);
+    inner.has_room(has_room);
+    inner.fill(fill);
+    inner.head(inner_head);
+    SC_METHOD(copy);
+    sensitive << inner_head;
+  }
+  void copy() { head->write(inner_head.read()); }
+  std::vector<Wavelet> contents() const override { return inner.contents(); }
+  void reset() override {}
+  bool tick() override { return false; }
+
+  sc_core::sc_signal<Beat> inner_head;
+  SignalQueue inner;
+};
+
+/// A user's router that holds one of Weft's, and copies the requests to it through plain signals.
+struct WrappedRouter final : Router {
+  SC_HAS_PROCESS(WrappedRouter);
+  WrappedRouter(const sc_core::sc_module_name& name, const Design& design, PeIndex pe)
+      : Router(name), inner(PartMaker().make_router("inner", design, pe)) {
+    inner->clock_from(*this);
+    SC_METHOD(copy);
+    for (unsigned port = 0; port < kPorts; ++port) {
+      sensitive << in[port].request;
+      inner->in[port].request(requests[port]);
+      inner->in[port].ready(in[port].ready);
+      inner->in[port].beat(in[port].beat);
+      inner->out[port].request(out[port].request);
+      inner->out[port].ready(out[port].ready);
+      inner->out[port].beat(out[port].beat);
+    }
+    inner->setup(setup);
+    inner->strobes(strobes);
+    inner->stalls(stalls);
+    inner->switches(switches);
+    inner->buffers(buffers);
+    inner->events(events);
+    inner->teardown(teardown);
+  }
+  void copy() {
+    for (unsigned port = 0; port < kPorts; ++port) requests[port].write(in[port].request->read());
+  }
+  void reset() override {}
+  bool tick() override { return false; }
+
+  std::array<sc_core::sc_signal<Request>, kPorts> requests;
+  std::unique_ptr<Router> inner;
+};
+
+TEST(SignalView, ItsPartsWorkInsideAUsersOwn) {
+  struct Wrapping final : PartMaker {
+    std::unique_ptr<Router> make_router(const char* name, const Design& design, PeIndex pe) override {
+      return std::make_unique<WrappedRouter>(name, design, pe);
+    }
+    std::unique_ptr<Queue> make_queue(const char* name, PeIndex /*pe*/, unsigned depth) override {
+      return std::make_unique<WrappedQueue>(name, depth);
+    }
+  } maker;
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    const Stalls stalls = seed % 2 == 0 ? Stalls() : Stalls::jitter(seed);
+    EXPECT_EQ(difference(parse_scenario(random_scenario(seed)), {.stalls = stalls}, &maker), "") << "seed " << seed;
+  }
 }
 
 TEST(SignalView, AgreesWhenEveryRuleIsAllowed) {
@@ -128,6 +207,33 @@ TEST(SignalView, EachPartIsAModuleOfItsOwn) {
   for (const char* part : {"router", "router.switch_0", "input_queue_0", "output_queue_0", "core"}) {
     const sc_core::sc_object* found = sc_core::sc_find_object((std::string("mesh.pe_1_0.") + part).c_str());
     EXPECT_NE(dynamic_cast<const sc_core::sc_module*>(found), nullptr) << part;
+  }
+}
+
+TEST(DelayFifo, KeepsItsLatenciesWhileItsCountWrapsAround) {
+  DelayFifo<4> fifo;
+  fifo.push({7}, 1);
+  for (uint32_t round = 0; round < 30'000; ++round) {
+    fifo.push({round}, 3);
+    fifo.tick();
+    fifo.pop();
+    fifo.tick();
+    ASSERT_FALSE(fifo.has_visible_head()) << round;
+    fifo.tick();
+    ASSERT_TRUE(fifo.has_visible_head()) << round;
+    ASSERT_EQ(fifo.head().bits, round);
+  }
+}
+
+TEST(Packed, ObjectsKeepTheirContentsAcrossSlabs) {
+  std::vector<PackedVector<uint32_t>> all;
+  for (uint32_t number = 0; number < 3000; ++number) all.emplace_back(1 + number * 37 % 9000, number);
+  all.erase(all.begin(), all.begin() + 1500);
+  for (uint32_t number = 3000; number < 4000; ++number) all.emplace_back(500, number);
+  for (uint32_t number = 1500; number < 4000; ++number) {
+    const PackedVector<uint32_t>& words = all[number - 1500];
+    ASSERT_EQ(words.front(), number);
+    ASSERT_EQ(words.back(), number);
   }
 }
 
