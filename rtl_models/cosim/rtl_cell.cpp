@@ -82,6 +82,7 @@ RtlStop RtlCell::unseen_edge(bool rst_n) {
 }
 
 void RtlCell::add_to(Footprint& footprint) const {
+  // The references to the context and the instance come first.
   footprint.add_bytes(this, 2 * sizeof(void*));
   footprint.add(site_.pe);
   for (const std::span<const std::byte> bytes : instance_.memory()) footprint.add_bytes(bytes.data(), bytes.size());

@@ -66,7 +66,8 @@ RtlBuild RtlParts::build_of(PartKind kind) const {
 }
 
 bool RtlParts::may_be_quick(PartKind kind) const {
-  return context_.options.may_use_quick_builds && !context_.options.modules.contains(kind) &&
+  // The quick parts check less of what their neighbours drive, so a user's RTL gets the plain ones around it.
+  return context_.options.may_use_quick_builds && context_.options.modules.empty() &&
          !setting_beyond_defaults(kind, arch_);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 #include <utility>
 
 namespace weft {
@@ -21,6 +22,7 @@ ClockGate::ClockGate(const sc_core::sc_module_name& name, PeIndex pe, Stagger& e
   awake_.start(sensitive);
 }
 
+/// The processes of every cycle are made in this pass, and so lie together on the heap.
 void ClockGate::before_end_of_elaboration() {
   SC_METHOD(on_edge);
   sensitive << edge_;
@@ -32,8 +34,7 @@ void ClockGate::before_end_of_elaboration() {
 }
 
 void ClockGate::adopt(GatedPart& part, unsigned bits) {
-  // A part that finds no bits left keeps its own clock.
-  if (bits_used_ + bits > parts_.size()) return;
+  if (bits_used_ + bits > parts_.size()) throw std::length_error("a tile has too many parts");
   part.gate_ = this;
   part.first_bit_ = static_cast<uint8_t>(bits_used_);
   part.bits_ = static_cast<uint8_t>(bits);

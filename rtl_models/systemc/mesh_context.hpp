@@ -17,10 +17,13 @@ struct MeshContext {
   /// The value of `cycle` during reset and in the cycle after it, in which the routers are loaded.
   static constexpr Cycle kBooting = kNever;
 
+  MeshContext(const Design& its_design, const Stalls& its_stalls, Journal& its_journal, MessagePort* port = nullptr)
+      : design(its_design), stalls(its_stalls), journal(its_journal), messages(port) {}
+
   const Design& design;
   const Stalls& stalls;
   Journal& journal;
-  MessagePort* messages = nullptr;
+  MessagePort* messages;
   /// It is a register, so a rising edge still reads the cycle that it ends.
   sc_core::sc_signal<Cycle> cycle{"cycle", kBooting};
   /// Each of these events is notified early in its cycle.

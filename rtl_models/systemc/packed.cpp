@@ -11,19 +11,16 @@ namespace {
 /// A slab is one huge page, if the system gives it one.
 constexpr size_t kSlabBytes = size_t{2} << 20;
 
-// Larger objects go to the heap. AddressSanitizer can watch only what is there, so with it all do.
 #if defined(__SANITIZE_ADDRESS__)
-#define WEFT_WATCHES_HEAP
+constexpr bool kHasAddressSanitizer = true;
 #elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define WEFT_WATCHES_HEAP
-#endif
-#endif
-#ifdef WEFT_WATCHES_HEAP
-constexpr size_t kPackedBelow = 0;
+constexpr bool kHasAddressSanitizer = __has_feature(address_sanitizer);
 #else
-constexpr size_t kPackedBelow = size_t{32} << 10;
+constexpr bool kHasAddressSanitizer = false;
 #endif
+
+/// AddressSanitizer can watch only objects that have their own place on the heap.
+constexpr bool goes_to_heap(size_t bytes) { return kHasAddressSanitizer || bytes >= kSlabBytes / 64; }
 
 /// It stands at the start of its memory, which is given back with the last object in it.
 struct alignas(std::max_align_t) Slab {
@@ -45,7 +42,7 @@ Slab* make_slab(bool is_first) {
 }  // namespace
 
 void* allocate_packed(size_t bytes) {
-  if (bytes >= kPackedBelow) return ::operator new(bytes);
+  if (goes_to_heap(bytes)) return ::operator new(bytes);
   const size_t padded = (bytes + alignof(Slab) - 1) / alignof(Slab) * alignof(Slab);
   if (open_slab == nullptr || open_slab->used + padded >= kSlabBytes) open_slab = make_slab(open_slab == nullptr);
   void* memory = reinterpret_cast<std::byte*>(open_slab) + open_slab->used;
@@ -55,7 +52,7 @@ void* allocate_packed(size_t bytes) {
 }
 
 void free_packed(void* memory, size_t bytes) {
-  if (bytes >= kPackedBelow) return ::operator delete(memory);
+  if (goes_to_heap(bytes)) return ::operator delete(memory);
   auto* slab =
       reinterpret_cast<Slab*>(static_cast<std::byte*>(memory) - reinterpret_cast<uintptr_t>(memory) % kSlabBytes);
   if (--slab->objects != 0) return;
