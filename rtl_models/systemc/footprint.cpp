@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace weft {
 
@@ -30,7 +31,7 @@ void Footprint::add_activation(const sc_core::sc_event& event, const sc_core::sc
 std::vector<Footprint::Run> Footprint::runs() const {
   constexpr unsigned kLongestRun = 16;
   std::vector<Line> sorted = lines_;
-  std::ranges::sort(sorted);
+  std::ranges::sort(sorted, {}, [](const Line& line) { return std::pair(line.activity_bit, line.number); });
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   std::vector<Run> joined;
   const auto goes_on = [](Run run, const Line& line) {

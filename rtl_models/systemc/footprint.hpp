@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <systemc>
@@ -53,7 +52,7 @@ class Footprint {
   struct Line {
     unsigned activity_bit = 0;
     uintptr_t number = 0;
-    auto operator<=>(const Line&) const = default;
+    bool operator==(const Line&) const = default;
   };
 
   std::vector<Line> lines_;
