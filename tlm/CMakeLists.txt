@@ -26,8 +26,8 @@ weft_library(engine)
 weft_sources(weft_engine engine engine agenda.cpp block_run.cpp engine.cpp engine_block.cpp fabric.cpp input_arbiter.cpp
   links.cpp tile_arena.cpp)
 weft_sources(weft_engine worker engine worker.cpp)
-weft_sources(weft_engine ahead engine/ahead checkpoint.cpp common_instructions.cpp local_code.cpp local_interpreter.cpp
-  run_ahead.cpp vector_columns.cpp vector_time.cpp)
+weft_sources(weft_engine ahead engine/ahead checkpoint.cpp contiguous_vector.cpp flow_routines.cpp fusion.cpp
+  local_code.cpp local_interpreter.cpp operation_routines.cpp run_ahead.cpp vector_columns.cpp vector_time.cpp)
 weft_sources(weft_engine column_math engine/ahead column_math.cpp)
 weft_sources(weft_engine engine_cycle network/engine engine_cycle.cpp)
 weft_sources(weft_engine engine network/engine packet_engine.cpp)

@@ -57,10 +57,9 @@ unsigned cycles_for_two_runs(uint32_t first, uint32_t second, unsigned bytes_eac
                                                      const Program& program) {
   if (operand.bytes == 0) return {};
   const uint32_t* const descriptor = registers + operand.descriptor;
-  const size_t variable = Extent::from_bits(descriptor[1]).first / kBytesPerWord;
-  const uint32_t offset = variable < program.linker_offsets.size() ? program.linker_offsets[variable] : 0;
-  return {static_cast<uint32_t>(element_address(descriptor, operand.dimensions, element)) + offset,
-          static_cast<int32_t>(descriptor[2]), operand.bytes};
+  const int64_t address = element_address(descriptor, operand.dimensions, element);
+  return {static_cast<uint32_t>(address) + linker_offset(program, descriptor), static_cast<int32_t>(descriptor[2]),
+          operand.bytes};
 }
 
 }  // namespace

@@ -21,6 +21,12 @@ struct VectorBeat {
   BeatAccess destination;
 };
 
+/// Returns what must be added to the addresses of the descriptor's object to find their banks.
+inline uint32_t linker_offset(const Program& program, const uint32_t* descriptor) {
+  const size_t variable = Extent::from_bits(descriptor[1]).first / kBytesPerWord;
+  return variable < program.linker_offsets.size() ? program.linker_offsets[variable] : 0;
+}
+
 /// At least 1.
 unsigned cycles_in_banks(const VectorBeat& beat, BankSpec banks);
 

@@ -34,13 +34,6 @@ Extent Locals::extent_at(ByteAddress address) const {
   return {};
 }
 
-bool Locals::has_value(uint32_t offset, unsigned bytes) const {
-  for (uint32_t each = offset; each < offset + bytes; ++each) {
-    if ((unset_bits()[each / 8] >> each % 8 & 1U) != 0) return false;
-  }
-  return true;
-}
-
 void Locals::set_has_value(uint32_t offset, unsigned bytes, bool has_value) {
   for (uint32_t each = offset; each < offset + bytes; ++each) {
     const auto mask = static_cast<uint8_t>(1U << each % 8);

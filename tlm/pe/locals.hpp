@@ -20,9 +20,24 @@ class Locals {
   /// It is empty if no local lies there.
   Extent extent_at(ByteAddress address) const;
 
-  /// These take the distance from the start of the stack.
-  bool has_value(uint32_t offset, unsigned bytes) const;
+  /// Returns whether those bytes lie in one local.
+  [[gnu::always_inline]] bool hold(ByteAddress address, unsigned bytes) const {
+    for (size_t number = count_; number-- > 0;) {
+      if (extents_[number].first <= address) return extents_[number].holds(address, bytes);
+    }
+    return false;
+  }
+
+  // These take the distance from the start of the stack.
+  [[gnu::always_inline]] bool has_value(uint32_t offset, unsigned bytes) const {
+    for (uint32_t each = offset; each < offset + bytes; ++each) {
+      if ((unset_bits()[each / 8] >> each % 8 & 1U) != 0) return false;
+    }
+    return true;
+  }
   void set_has_value(uint32_t offset, unsigned bytes, bool has_value);
+  /// The offset must be even.
+  void give_word_a_value(uint32_t offset) { unset_bits()[offset / 8] &= static_cast<uint8_t>(~(3U << offset % 8)); }
 
   static constexpr uint32_t bytes_for(size_t stack_bytes) {
     return static_cast<uint32_t>(sizeof(Locals) + (stack_bytes + 31) / 32 * sizeof(uint32_t));

@@ -18,12 +18,14 @@ class Checkpoint {
 
   /// Call it before the bytes from `first` up to `end` are written.
   void before_write(const Core& core, ByteAddress first, ByteAddress end) {
-    for (ByteAddress line = first / kLineBytes; line * kLineBytes < end; ++line) before_word(core, line * kLineBytes);
+    for (ByteAddress line = first / kLineBytes; line * kLineBytes < end; ++line) {
+      if (!is_saved_[line]) [[unlikely]]
+        save_line(core, line);
+    }
   }
-  [[gnu::always_inline]] void before_word(const Core& core, ByteAddress address) {
-    if (!is_saved_[address / kLineBytes]) [[unlikely]]
-      save_line(core, address / kLineBytes);
-  }
+  /// Returns whether that byte may be written without a call of before_write().
+  bool has_saved(ByteAddress address) const { return is_saved_[address / kLineBytes]; }
+  size_t saved_bytes() const { return bytes_.size(); }
 
  private:
   static constexpr ByteAddress kLineBytes = 256;

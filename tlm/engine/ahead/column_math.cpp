@@ -54,6 +54,11 @@ template <class Element, class Value>
 
 }  // namespace
 
+WEFT_FOR_EACH_SIMD Column repeated(uint32_t value, std::byte* room) {
+  fill_column<uint32_t>(room, kHostLanes, [value](size_t /*first*/, size_t /*lane*/) { return value; });
+  return {room, true};
+}
+
 WEFT_FOR_EACH_SIMD void compute_column(Code code, Column a, Column b, std::byte* result, unsigned count) {
 #define WEFT_IN_SIMD(name) \
   case Code::name: return compute_all(Code::name, a, b, result, count);

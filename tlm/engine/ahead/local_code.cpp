@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tlm/engine/ahead/flow_routines.hpp"
+#include "tlm/engine/ahead/operation_routines.hpp"
 #include "tlm/engine/ahead/vector_columns.hpp"
 #include "tlm/isa/effects.hpp"
 
@@ -10,6 +12,9 @@ namespace {
 
 /// A checkpoint and a timer cost about as much as this many steps.
 constexpr uint8_t kLeastLocalSteps = 6;
+/// After so many operations of one step, or steps in a row, the routines return to the interpreter's loop.
+constexpr size_t kMostNestedOperations = 64;
+constexpr StepIndex kMostNestedSteps = 16;
 
 bool is_local(const Operation& op) {
   using Reach = CodeEffects::Reach;
@@ -27,7 +32,7 @@ bool may_end_task(const Step& step) {
 /// Returns whether the interpreter can tell, before it runs the step, if the task ends there.
 bool has_foreseeable_end(const Step& step, std::span<const Operation> operations) {
   const auto can_undo = [](const Operation& op) { return is_arithmetic(op.code) && !effects_of(op.code).traps; };
-  return step.is_vector || (step.action == Action::branch && operations.size() <= kMostOperationsToUndo &&
+  return step.is_vector || (step.action == Action::branch && operations.size() <= flow::kMostOperationsToUndo &&
                             std::ranges::all_of(operations, can_undo));
 }
 
@@ -41,60 +46,70 @@ bool is_local(const Program& program, const Step& step) {
          std::ranges::all_of(operations, [](const Operation& op) { return is_local(op); });
 }
 
-Flow flow_of(const Step& step) {
-  if (step.is_vector) return Flow::end_element;
-  if (step.action == Action::none) return Flow::next;
-  return step.action == Action::branch ? Flow::branch : Flow::act;
+bool has_skips(std::span<const Operation> operations) {
+  return std::ranges::count(operations, Code::skip_if_zero, &Operation::code) > 0;
 }
 
-template <class Kind>
-Instruction instruction_of(Kind kind, const Operation& op, const Step& step) {
-  return {.code = static_cast<uint16_t>(number_of(kind) + (op.b_is_immediate ? kWithImmediate : 0)),
-          .result = op.result,
-          .a = op.a,
-          .b = op.b,
-          .immediate = op.immediate,
-          .array = op.array,
-          .operation = &op,
-          .step = &step};
-}
-
-/// Returns whether the step ends with the test of a loop, which is the commonest pair of instructions.
-bool ends_with_comparison(std::span<const Operation> operations, const Step& step) {
-  return step.action == Action::branch && !operations.empty() && operations.back().code == Code::lt_s &&
-         operations.back().result == step.value &&
-         std::ranges::count(operations, Code::skip_if_zero, &Operation::code) == 0;
+/// Returns the routine for a step's last operation and its branch together, if there is one.
+Routine fused_branch(const Step& step, std::span<const Operation> operations, const FusedOperation& last) {
+  const bool decides = step.action == Action::branch && last.operation.result == step.value && !has_skips(operations);
+  return decides ? flow::branch_on(last.operation) : nullptr;
 }
 
 }  // namespace
 
 LocalCode::LocalCode(const Program& program) : program_(program) {
-  for (const Step& step : program.steps) translate(step);
-  for (Instruction& each : instructions_) {
-    const Step& step = *each.step;
-    if (step.next != kNoStep) each.next = entry(step.next);
-    if (step.action == Action::branch && step.target != kNoStep) each.target = entry(step.target);
-    if (each.code == number_of(Flow::end_element))
-      each.target = &each - step.operation_count - (may_end_task(step) ? 1 : 0);
+  for (const Step& step : program.steps) {
+    entries_.push_back(static_cast<uint32_t>(instructions_.size()));
+    translate(step);
   }
+  entries_.push_back(static_cast<uint32_t>(instructions_.size()));
+  for (StepIndex number = 0; number < program.steps.size(); ++number) link(number);
   find_starts();
 }
 
 void LocalCode::translate(const Step& step) {
-  entries_.push_back(static_cast<uint32_t>(instructions_.size()));
-  const auto flow = [&step](Flow code) { return Instruction{.code = number_of(code), .a = step.value, .step = &step}; };
-  if (!is_local(program_, step)) return instructions_.push_back(flow(Flow::stop));
+  if (!is_local(program_, step)) return instructions_.push_back({.routine = flow::stop, .step = &step});
+  if (step.is_vector && suits_columns(program_, step)) {
+    Instruction begin{.routine = flow::begin_vector, .step = &step};
+    if (auto vector = ContiguousVector::of(program_, step)) begin.vector = &vectors_.emplace_back(std::move(*vector));
+    instructions_.push_back(begin);
+  }
+  if (may_end_task(step)) instructions_.push_back({.routine = flow::stop_if_last, .step = &step});
+  add_operations_and_ending(step);
+}
+
+void LocalCode::add_operations_and_ending(const Step& step) {
   const std::span<const Operation> operations = program_.operations_of(step);
-  if (step.is_vector && suits_columns(program_, step)) instructions_.push_back(flow(Flow::begin_vector));
-  if (may_end_task(step)) instructions_.push_back(flow(Flow::stop_if_last));
-  for (const Operation& op : operations) instructions_.push_back(instruction_of(op.code, op, step));
-  if (ends_with_comparison(operations, step)) {
-    instructions_.back() = instruction_of(Flow::branch_unless_less, operations.back(), step);
+  const std::vector<FusedOperation> fused = fuse(operations);
+  for (size_t number = 0; number < fused.size(); ++number) {
+    // A skip counts instructions, and returns to the loop itself.
+    if ((number + 1) % kMostNestedOperations == 0 && !has_skips(operations))
+      instructions_.push_back({.routine = flow::unwind, .step = &step});
+    instructions_.push_back(instruction_for(fused[number], step));
+  }
+  if (const Routine both = fused.empty() ? nullptr : fused_branch(step, operations, fused.back())) {
+    instructions_.back().routine = both;
   } else {
-    instructions_.push_back(flow(flow_of(step)));
+    instructions_.push_back({.routine = flow::ending_of(step), .a = step.value, .step = &step});
   }
   instructions_.back().cycles = step.cost;
   instructions_.back().issue_cycles = step.cost - step.idle;
+}
+
+void LocalCode::link(StepIndex number) {
+  const Step& step = program_.steps[number];
+  Instruction& first = instructions_[entries_[number]];
+  Instruction& last = instructions_[entries_[number + 1] - 1];
+  if (first.routine == flow::stop) return;
+  if (step.next != kNoStep) first.next = last.next = entry(step.next);
+  if (step.is_vector) {
+    last.target = first.routine == flow::begin_vector ? &first + 1 : &first;
+  } else if (step.action == Action::branch && step.target != kNoStep) {
+    last.target = entry(step.target);
+  } else if (step.action == Action::none && step.next == number + 1 && step.next % kMostNestedSteps != 0) {
+    last.routine = flow::fall_through;
+  }
 }
 
 /// Each round lets a step see one more of those that follow it.
@@ -105,7 +120,7 @@ void LocalCode::find_starts() {
   for (unsigned round = 0; round < kLeastLocalSteps; ++round) {
     for (StepIndex number = 0; number < steps.size(); ++number) {
       const Step& step = steps[number];
-      if (entry(number)->code == number_of(Flow::stop)) continue;
+      if (entry(number)->routine == flow::stop) continue;
       const bool jumps = step.action == Action::branch || step.action == Action::call;
       const int following =
           step.is_vector ? kLeastLocalSteps : std::max(from(step.next), jumps ? from(step.target) : 0);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "tlm/engine/ahead/local_code.hpp"
-#include "tlm/engine/ahead/vector_columns.hpp"
-#include "tlm/engine/ahead/vector_time.hpp"
+#include "tlm/engine/ahead/local_run.hpp"
 
 namespace weft {
 
@@ -25,20 +23,9 @@ class LocalInterpreter {
   Outcome run(Core core, const LocalCode& code, Cycle horizon, Checkpoint& checkpoint, CoreIo& io);
 
  private:
-  /// These two are for the rarer instructions, which they leave to the core's own functions. The first returns whether
-  /// the operation succeeded.
-  bool run_operation(const Instruction& instruction, Cycle now);
-  /// Returns the step that follows, or nothing if this one fails or ends the task.
-  std::optional<StepIndex> run_action(const Step& step, Cycle now);
-  /// Returns whether the vector is over.
-  bool run_columns(const Step& step, TaskClock& clock, Cycle horizon);
-
-  Core* core_ = nullptr;
-  Checkpoint* checkpoint_ = nullptr;
-  CoreIo* io_ = nullptr;
   /// It takes what the core's functions report.
   Journal journal_;
-  VectorColumns columns_;
+  LocalRun run_;
 };
 
 }  // namespace weft

@@ -12,6 +12,9 @@ constexpr uint8_t kMostDoublings = 7;
 constexpr Cycle kUsefulLead = 12;
 constexpr Cycle kPauseAfterUselessLead = 48;
 constexpr size_t kMostSpareLeads = 4096;
+/// All cores may be ahead at once, and their checkpoints should not double the run's memory.
+constexpr size_t kBytesOfAllCheckpoints = size_t{16} << 20;
+constexpr size_t kLeastCheckpointBytes = 10 << 10;
 
 /// Returns whether each microthread waits for a queue, so that it uses neither the datapath nor the memory.
 bool microthreads_wait(const Core& core, const pe::TileIoBase& io) {
@@ -27,7 +30,8 @@ bool microthreads_wait(const Core& core, const pe::TileIoBase& io) {
 
 }  // namespace
 
-Leads::Leads(const Fabric& fabric) {
+Leads::Leads(const Fabric& fabric)
+    : checkpoint_bytes_(std::max(kLeastCheckpointBytes, kBytesOfAllCheckpoints / fabric.design().mesh.size())) {
   for (const std::unique_ptr<pe::TileLayout>& layout : fabric.layouts()) {
     if (!layout || !layout->core) continue;
     const Program& program = *layout->core->program;
@@ -60,7 +64,10 @@ std::optional<Cycle> RunAhead::start(PeIndex pe, pe::Tile& tile, pe::TileIoBase&
   // The scheduler reports a broken rule, in its own cycle.
   if (lead.outcome.has_failed) run_again(lead, tile, core.task().due, io);
   lead.until = std::min<Cycle>(core.task().due, horizon);
-  if (lead.until == horizon) entry.doublings = std::min<uint8_t>(entry.doublings + 1, kMostDoublings);
+  const size_t saved = lead.checkpoint.saved_bytes();
+  if (saved > leads_.checkpoint_bytes() && entry.doublings > 0) --entry.doublings;
+  if (2 * saved <= leads_.checkpoint_bytes() && lead.until == horizon && entry.doublings < kMostDoublings)
+    ++entry.doublings;
   if (lead.until < due + kUsefulLead) entry.not_before = static_cast<uint32_t>(lead.until + kPauseAfterUselessLead);
   return lead.until;
 }

@@ -35,11 +35,14 @@ class Leads {
   Entry& of(PeIndex pe) { return entries_[pe]; }
   /// It is 0 if no program has local code.
   PeIndex size() const { return static_cast<PeIndex>(entries_.size()); }
+  /// A core whose checkpoint grows beyond this takes shorter leads.
+  size_t checkpoint_bytes() const { return checkpoint_bytes_; }
 
   /// No core runs ahead into this cycle or beyond it.
   Cycle horizon = 0;
 
  private:
+  size_t checkpoint_bytes_;
   std::map<const Program*, LocalCode> codes_;
   std::vector<Entry> entries_;
 };

@@ -79,14 +79,11 @@ bool VectorColumns::run_elements(uint32_t first, uint32_t wanted) {
 }
 
 Column VectorColumns::as_column(Values values) {
-  if (values.column != nullptr) return {values.column};
+  if (values.column != nullptr) return {values.column, false};
+  if (values.step == 0) return repeated(values.first, new_column());
   auto& column = columns_[columns_used_];
-  if (values.step == 0) {
-    std::fill_n(column.begin(), kHostLanes, values.first);
-    return {new_column(), true};
-  }
   for (uint32_t element = 0; element < count_; ++element) column[element] = values.first + element * values.step;
-  return {new_column()};
+  return {new_column(), false};
 }
 
 uint32_t VectorColumns::last_of(Values values) const {

@@ -1,0 +1,134 @@
+#include "tlm/engine/ahead/flow_routines.hpp"
+
+#include <utility>
+
+#include "tlm/engine/ahead/local_run.hpp"
+
+namespace weft::flow {
+namespace {
+
+/// Returns when the next step is due.
+[[gnu::always_inline]] inline Cycle pay(StepCost cost, LocalRun& run, Cycle due) {
+  if (cost.issue_cycles != 0) run.datapath_due = due + cost.issue_cycles;
+  run.busy_until = due + std::max(cost.cycles, 1U);
+  return due + cost.cycles;
+}
+
+[[gnu::always_inline]] inline Cycle pay(const Instruction* at, LocalRun& run, Cycle due) {
+  return pay({at->cycles, at->issue_cycles}, run, due);
+}
+
+/// For a vector's element or a branch. It leaves the registers as they were.
+bool ends_task(const Program& program, const Step& step, uint32_t* registers) {
+  if (step.is_vector) return registers[step.end] - registers[step.index] == 1;
+  const std::span<const Operation> operations = program.operations_of(step);
+  std::array<uint32_t, kMostOperationsToUndo> before{};
+  size_t done = 0;
+  for (const Operation& op : operations) {
+    const uint32_t b = op.b_is_immediate ? op.immediate : registers[op.b];
+    before[done++] = std::exchange(registers[op.result], compute(op.code, registers[op.a], b));
+  }
+  const StepIndex next = registers[step.value] != 0 ? step.next : step.target;
+  while (done-- > 0) registers[operations[done].result] = before[done];
+  return next == kNoStep;
+}
+
+Progress jump(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
+  return {at->next, pay(at, run, due)};
+}
+
+Progress branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return {registers[at->a] != 0 ? at->next : at->target, pay(at, run, due)};
+}
+
+template <Code Test, bool Immediate>
+Progress test_and_branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  const uint32_t outcome = compute(Test, registers[at->a], operand_b<Immediate>(at, registers));
+  registers[at->result] = outcome;
+  return {outcome != 0 ? at->next : at->target, pay(at, run, due)};
+}
+
+template <Code Test>
+Routine branch_with(const Operation& test) {
+  return test.b_is_immediate ? test_and_branch<Test, true> : test_and_branch<Test, false>;
+}
+
+/// Ends a step that delays, checks, calls or returns.
+Progress act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  Core core = *run.core;
+  const Step& step = *at->step;
+  run.io->now = due;
+  if (step.action == Action::call) {
+    const auto end = std::min<size_t>(run.frame + call_bytes(step), core.memory().size_bytes());
+    run.checkpoint->before_write(core, run.frame + step.frame_bytes, static_cast<ByteAddress>(end));
+  }
+  const StepIndex next = core.act(step, core.task(), *run.io);
+  if (!run.io->journal->violations.empty() || next == kNoStep) return fail_at(at, run, due);
+  run.frame = core.state().frame;
+  const int32_t delay = step.action == Action::delay ? static_cast<int32_t>(registers[step.value]) : 0;
+  const StepCost cost{at->cycles + static_cast<uint32_t>(std::max(delay, 0)), at->issue_cycles};
+  return {run.code->entry(next), pay(cost, run, due)};
+}
+
+Progress end_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  const Step& step = *at->step;
+  const uint32_t left = registers[step.end] - ++registers[step.index];
+  return {left != 0 ? at->target : at->next, pay(element_cost(*run.core, step, registers, left), run, due)};
+}
+
+}  // namespace
+
+Progress stop(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
+  run.horizon = 0;
+  return {at, due};
+}
+
+Progress stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return ends_task(run.core->program(), *at->step, registers) ? stop(at, registers, run, due) : Progress{at + 1, due};
+}
+
+Progress begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  const Core& core = *run.core;
+  const Step& step = *at->step;
+  const TaskClock clock{due, run.datapath_due, run.busy_until};
+  // The scheduler does the element that ends the task.
+  const uint32_t most = registers[step.end] - registers[step.index] - (step.next == kNoStep ? 1 : 0);
+  VectorSpan span = run.times.of_elements(core, step, clock, run.horizon, most);
+  if (at->vector != nullptr && at->vector->run(core, span.elements, *run.checkpoint, run.scratch)) {
+    run.written_until = span.last_start + 1;
+  } else {
+    const VectorColumns::Done done = run.columns.run(core, step, span.elements, *run.checkpoint);
+    if (done.elements != span.elements) span = time_of_elements(core, step, clock, run.horizon, done.elements);
+    if (done.wrote_variable) run.written_until = span.last_start + 1;
+  }
+  run.datapath_due = span.clock.datapath_due;
+  run.busy_until = span.clock.busy_until;
+  registers[step.index] += span.elements;
+  return {registers[step.index] == registers[step.end] ? at->next : at + 1, span.clock.due};
+}
+
+Progress unwind(const Instruction* at, uint32_t* /*registers*/, LocalRun& /*run*/, Cycle due) { return {at + 1, due}; }
+
+Routine ending_of(const Step& step) {
+  if (step.is_vector) return end_element;
+  if (step.action == Action::none) return jump;
+  return step.action == Action::branch ? branch : act;
+}
+
+Progress fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  due = pay(at, run, due);
+  return due < run.horizon ? proceed(at, registers, run, due) : Progress{at + 1, due};
+}
+
+Routine branch_on(const Operation& test) {
+  switch (test.code) {
+    case Code::lt_s: return branch_with<Code::lt_s>(test);
+    case Code::lt_u: return branch_with<Code::lt_u>(test);
+    case Code::eq: return branch_with<Code::eq>(test);
+    case Code::ne: return branch_with<Code::ne>(test);
+    case Code::bit_and: return branch_with<Code::bit_and>(test);
+    default: return nullptr;
+  }
+}
+
+}  // namespace weft::flow

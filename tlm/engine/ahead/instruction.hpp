@@ -1,0 +1,45 @@
+// Local code is threaded: each instruction names the routine that carries it out, and that routine ends by calling the
+// next one's. An optimizing compiler turns those calls into jumps.
+#pragma once
+
+#include "tlm/design/program.hpp"
+#include "tlm/engine/ahead/fusion.hpp"
+#include "weft/geometry.hpp"
+
+namespace weft {
+
+struct Instruction;
+struct LocalRun;
+class ContiguousVector;
+
+/// The next instruction, and the cycle in which its step starts.
+struct Progress {
+  const Instruction* at;
+  Cycle due;
+};
+
+/// Carries out `at` and those that follow it, until one jumps or ends the run.
+using Routine = Progress (*)(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+
+struct Instruction {
+  Routine routine = nullptr;
+  Register result = 0;
+  Register a = 0;
+  Register b = 0;
+  Extension extension = Extension::none;
+  uint32_t immediate = 0;
+  /// Of two moves that are fused, the second gives this value to register `a`.
+  uint32_t second_immediate = 0;
+  ArrayRef array;
+  /// For the end of a step: the cycles that it costs, those in which it holds the datapath, and where the following
+  /// steps start.
+  uint32_t cycles = 0;
+  uint32_t issue_cycles = 0;
+  const Instruction* next = nullptr;
+  const Instruction* target = nullptr;
+  const Operation* operation = nullptr;
+  const ContiguousVector* vector = nullptr;
+  const Step* step = nullptr;
+};
+
+}  // namespace weft

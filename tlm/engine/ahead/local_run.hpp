@@ -1,0 +1,74 @@
+#pragma once
+
+#include "tlm/engine/ahead/checkpoint.hpp"
+#include "tlm/engine/ahead/contiguous_vector.hpp"
+#include "tlm/engine/ahead/local_code.hpp"
+#include "tlm/engine/ahead/vector_columns.hpp"
+#include "tlm/engine/ahead/vector_time.hpp"
+
+namespace weft {
+
+/// Remembers which variables some addresses lie in, since a loop asks about the same few again and again.
+class ExtentCache {
+ public:
+  struct Entry {
+    const Program* program = nullptr;
+    ByteAddress address = 0;
+    Extent extent;
+  };
+  Entry& entry_for(ByteAddress address) { return entries_[address * kSpread >> kShift]; }
+
+ private:
+  /// Fibonacci hashing keeps arrays of equal size apart.
+  static constexpr uint32_t kSpread = 0x9E3779B1;
+  static constexpr unsigned kShift = 26;
+
+  std::array<Entry, (UINT32_MAX >> kShift) + 1> entries_;
+};
+
+/// What the routines work on.
+struct LocalRun {
+  const Core* core = nullptr;
+  const LocalCode* code = nullptr;
+  Checkpoint* checkpoint = nullptr;
+  /// Its journal is the run's own, and takes what the core's functions report.
+  CoreIo* io = nullptr;
+  std::byte* memory = nullptr;
+  /// It is null if the program has no variables in its stack.
+  Locals* locals = nullptr;
+  ByteAddress stack = 0;
+  ByteAddress frame = 0;
+
+  /// No step starts in this cycle or later. A routine ends the run by setting it to 0.
+  Cycle horizon = 0;
+  Cycle datapath_due = 0;
+  Cycle busy_until = 0;
+  /// One past the cycle of the last write to a top-level variable.
+  Cycle written_until = 0;
+  /// The step at which the run has ended would have broken a rule, and is half done.
+  bool has_failed = false;
+
+  ExtentCache extents;
+  VectorTimes times;
+  ContiguousVector::Scratch scratch;
+  VectorColumns columns;
+};
+
+/// Goes on with the next instruction.
+[[gnu::always_inline]] inline Progress proceed(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return at[1].routine(at + 1, registers, run, due);
+}
+
+/// Ends the run, and leaves the step to the scheduler, which reports the broken rule.
+inline Progress fail_at(const Instruction* at, LocalRun& run, Cycle due) {
+  run.has_failed = true;
+  run.horizon = 0;
+  return {at, due};
+}
+
+template <bool Immediate>
+[[gnu::always_inline]] inline uint32_t operand_b(const Instruction* at, const uint32_t* registers) {
+  return Immediate ? at->immediate : registers[at->b];
+}
+
+}  // namespace weft
