@@ -23,8 +23,8 @@ target_compile_definitions(weft_model PUBLIC FMT_DEPRECATED_HEAVY_CORE)
 # The tuned path. Each inner loop is a unit of its own, so that what the compiler inlines there depends on nothing else.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 weft_library(engine)
-weft_sources(weft_engine engine engine agenda.cpp block_run.cpp engine.cpp engine_block.cpp fabric.cpp input_arbiter.cpp
-  links.cpp tile_arena.cpp)
+weft_sources(weft_engine engine engine agenda.cpp block_run.cpp element_code.cpp engine.cpp engine_block.cpp
+  fabric.cpp input_arbiter.cpp links.cpp tile_arena.cpp)
 weft_sources(weft_engine worker engine worker.cpp)
 weft_sources(weft_engine ahead engine/ahead checkpoint.cpp contiguous_vector.cpp flow_routines.cpp fusion.cpp
   local_code.cpp local_interpreter.cpp operation_routines.cpp run_ahead.cpp vector_columns.cpp vector_time.cpp)

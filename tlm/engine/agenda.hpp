@@ -14,9 +14,12 @@ class Agenda {
   explicit Agenda(PeIndex pes) : words_(pes / kWord + 1), summary_(words_.size() / kWord + 1) {}
 
   void add(PeIndex pe) {
-    words_[pe / kWord] |= uint64_t{1} << pe % kWord;
-    summary_[pe / kWord / kWord] |= uint64_t{1} << pe / kWord % kWord;
-    has_next_ = true;
+    uint64_t& word = words_[pe / kWord];
+    if (word == 0) {
+      summary_[pe / kWord / kWord] |= uint64_t{1} << pe / kWord % kWord;
+      has_next_ = true;
+    }
+    word |= uint64_t{1} << pe % kWord;
   }
   void add_at(Cycle cycle, PeIndex pe) { timers_[cycle].push_back(pe); }
 

@@ -19,9 +19,14 @@ EngineBlock::EngineBlock(const BlockContext& context, std::span<const PeIndex> p
       agenda_(context.design.mesh.size()),
       input_arbiter_(*fabric_, context.stalls) {
   const Design& design = context.design;
+  for (const std::unique_ptr<pe::TileLayout>& layout : fabric_->layouts()) {
+    if (!layout || !layout->core) continue;
+    const ElementCode& code = element_codes_.try_emplace(layout->core->program, *layout->core).first->second;
+    if (code.has_any_vector()) layout->element_code = &code;
+  }
   const auto make_worker = [&](Journal& journal, Agenda& agenda) {
-    return Worker::make(
-        {fabric_.get(), &context.stalls, &input_arbiter_, context.messages, &journal, &agenda, &leads_});
+    return std::make_unique<Worker>(Worker::Surroundings{fabric_.get(), &context.stalls, &input_arbiter_,
+                                                         context.messages, &journal, &agenda, &leads_});
   };
   worker_ = make_worker(context.journal, agenda_);
   // All cores share the message runtime, so with one there is only one thread.

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "tlm/engine/element_code.hpp"
 #include "tlm/engine/worker.hpp"
 
 namespace weft {
@@ -48,6 +49,7 @@ class EngineBlock final : public Block {
 
   BlockContext context_;
   std::shared_ptr<Fabric> fabric_;
+  std::map<const Program*, ElementCode> element_codes_;
   Leads leads_;
   Agenda agenda_;
   InputArbiter input_arbiter_;

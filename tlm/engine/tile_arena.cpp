@@ -13,7 +13,7 @@ namespace {
 /// The smallest page of any system. A larger one only saves less.
 constexpr size_t kPageBytes = 4096;
 /// Huge pages are backed whole, so they may waste this much. They save a wafer a third of its time.
-constexpr size_t kMostWastedBytes = size_t{64} << 20;
+constexpr size_t kMostWastedBytes = size_t{256} << 20;
 
 bool is_sparse(const pe::TileLayout& layout) { return layout.image.size() >= 2 * kPageBytes; }
 
@@ -29,17 +29,13 @@ void for_each_used_page(std::span<const std::byte> bytes, size_t offset, Visit v
   }
 }
 
-size_t bytes_before_memory(const pe::TileLayout& layout) {
-  return layout.image.size() - (layout.core ? layout.core->bytes - layout.core->memory_offset : 0);
-}
-
 }  // namespace
 
 TileArena::Demand TileArena::Demand::of(const pe::TileLayout& layout) {
   const size_t bytes = layout.image.size();
   if (!is_sparse(layout) || !layout.core) return {bytes, 0, bytes};
   // On average, the pages that some bytes lie in are one page longer than they are.
-  size_t initial = bytes_before_memory(layout) + kPageBytes;
+  size_t initial = layout.bytes_before_memory + kPageBytes;
   for_each_used_page(std::as_bytes(std::span(layout.core->program->initial_memory)), 0,
                      [&initial](size_t /*first*/, size_t count) { initial += count; });
   return {bytes, bytes, std::min(initial, bytes)};

@@ -28,22 +28,37 @@ struct VectorOperand {
                          .array = op.array};
   }
 
-  /// Returns the address of element `first`, if the `count` elements from there on lie next to each other in a
-  /// top-level variable. `stack` is where those end.
-  [[gnu::always_inline]] std::optional<ByteAddress> run_of(const uint32_t* registers, uint32_t first, uint32_t count,
-                                                           ByteAddress stack) const {
-    if (count == 0 || count > UINT16_MAX) return std::nullopt;
+  static constexpr ByteAddress kNowhere = UINT32_MAX;
+
+  /// Returns the address of that element if it lies in a top-level variable, or else kNowhere. Those end at `stack`.
+  [[gnu::always_inline]] ByteAddress element(const uint32_t* registers, uint32_t number, ByteAddress stack) const {
+    return place_of(registers, number, bytes, stack);
+  }
+  /// Does the same for `count` elements, at least one, that must lie next to each other.
+  [[gnu::always_inline]] ByteAddress run_of(const uint32_t* registers, uint32_t first, uint16_t count,
+                                            ByteAddress stack) const {
+    return stride(registers) == bytes ? place_of(registers, first, count * bytes, stack) : kNowhere;
+  }
+  [[gnu::always_inline]] int32_t stride(const uint32_t* registers) const {
+    return has_descriptor ? static_cast<int32_t>(registers[size_t{descriptor} + 2]) : bytes;
+  }
+
+ private:
+  [[gnu::always_inline]] ByteAddress place_of(const uint32_t* registers, uint32_t first, uint32_t length,
+                                              ByteAddress stack) const {
     if (!has_descriptor) {
-      const ByteAddress address = array.address * kBytesPerWord + first * bytes;
-      if (uint64_t{first} + count > array.count || address >= stack || address + count * bytes > stack)
-        return std::nullopt;
-      return address;
+      const uint64_t offset = uint64_t{first} * bytes;
+      const uint64_t address = uint64_t{array.address} * kBytesPerWord + offset;
+      const bool is_inside = offset + length <= uint64_t{array.count} * bytes && address + length <= stack;
+      return is_inside ? static_cast<ByteAddress>(address) : kNowhere;
     }
     const uint32_t* const walk = registers + descriptor;
     const int64_t address = element_address(walk, 1, first);
-    const bool is_in_variable = address >= kFirstAddress && address + int64_t{count} * bytes <= stack &&
-                                Extent::from_bits(walk[1]).holds(address, count * bytes);
-    if ((count > 1 && walk[2] != bytes) || !is_in_variable || address % kBytesPerWord != 0) return std::nullopt;
+    const Extent object = Extent::from_bits(walk[1]);
+    if (address < object.first || address + length > object.end || object.first < kFirstAddress || object.end > stack ||
+        address % kBytesPerWord != 0) {
+      return kNowhere;
+    }
     return static_cast<ByteAddress>(address);
   }
 };

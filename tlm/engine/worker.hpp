@@ -1,10 +1,7 @@
 #pragma once
 
-#include <memory>
-
-#include "tlm/engine/agenda.hpp"
 #include "tlm/engine/ahead/run_ahead.hpp"
-#include "tlm/engine/input_arbiter.hpp"
+#include "tlm/engine/tile_moves.hpp"
 
 namespace weft {
 
@@ -24,19 +21,42 @@ class Worker {
     Leads* leads;
   };
 
-  /// Picks a loop that is specialized for runs without events, stalls or positions with several inputs, if this is one.
-  static std::unique_ptr<Worker> make(const Surroundings& surroundings);
+  explicit Worker(const Surroundings& around);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
 
-  virtual ~Worker() = default;
-  virtual void visit(std::span<const PeIndex> pes, Cycle now) = 0;
+  void visit(std::span<const PeIndex> pes, Cycle now);
   /// Call it after every worker's visits of the cycle.
-  virtual void commit() = 0;
+  void commit();
   /// Ends the lead of a core that is ahead, so that it has run the cycles before `cycle`.
-  virtual void bring_back(PeIndex pe, Cycle cycle) = 0;
+  void bring_back(PeIndex pe, Cycle cycle);
   /// How many more leads it has started than ended.
-  virtual int64_t balance_of_leads() const = 0;
+  int64_t balance_of_leads() const { return ahead_.balance(); }
   /// It holds the writes that commit() will carry out.
-  virtual pe::CycleContext& cycle() = 0;
+  pe::CycleContext& cycle() { return cycle_; }
+
+ private:
+  template <class Moves, class Io>
+  void visit_each(std::span<const PeIndex> pes, Moves& moves, Io& io);
+  /// These run the core's cycle, and return when it next needs one, unless a queue changes first.
+  template <class Io>
+  Cycle take_turn(PeIndex pe, pe::Tile& tile, QueueMask freed, Io& io);
+  template <class Io>
+  Cycle ask_scheduler(PeIndex pe, pe::Tile& tile, QueueMask freed, Io& io);
+  void visit_unwatched(std::span<const PeIndex> pes);
+
+  Fabric* fabric_;
+  InputArbiter* input_arbiter_;
+  Agenda* agenda_;
+  Leads* leads_;
+  /// The run records events or has stalls.
+  bool is_watched_;
+  pe::CycleContext cycle_;
+  pe::TileIo<true> watched_io_;
+  pe::TileIo<false> io_;
+  TileMoves<true> watched_moves_;
+  TileMoves<false> moves_;
+  RunAhead ahead_;
 };
 
 }  // namespace weft

@@ -188,6 +188,13 @@ struct StepCost {
   uint32_t issue_cycles = 0;
 };
 
+/// Returns how long a vector's element keeps its thread busy, if most take `usual` cycles and `left` more are to come.
+[[gnu::always_inline]] inline uint32_t cycles_of_element(const Step& step, uint32_t usual, uint32_t left) {
+  if (step.burst != 0 && (left & (step.burst - 1U)) == 0) ++usual;
+  // A send is over by the time that its last wavelet can leave the queue.
+  return left == 0 && step.sends() ? std::min<uint32_t>(usual, step.latency + 1U) : usual;
+}
+
 /// Returns the cost of a vector's element, with `left` more to come.
 [[gnu::always_inline]] inline StepCost element_cost(const Core& core, const Step& step, const uint32_t* registers,
                                                     uint32_t left) {
@@ -198,9 +205,7 @@ struct StepCost {
     cost.issue_cycles += cycles_in_banks(step, registers, element, core.program(), core.layout().arch->banks) - 1;
     cost.cycles = std::max(cost.cycles, cost.issue_cycles);
   }
-  if (step.burst != 0 && (left & (step.burst - 1U)) == 0) ++cost.cycles;
-  // A send is over by the time that its last wavelet can leave the queue.
-  if (left == 0 && step.sends()) cost.cycles = std::min<uint32_t>(cost.cycles, step.latency + 1U);
+  cost.cycles = cycles_of_element(step, cost.cycles, left);
   return cost;
 }
 

@@ -14,6 +14,8 @@ class alignas(kPartAlignment) Filter {
   /// Its settings and its counter.
   const weft::Filter& registers() const { return registers_; }
   bool is_on() const { return is_on_ != 0; }
+  /// Returns whether it neither drops nor counts anything.
+  bool is_idle() const { return registers_.kind == FilterKind::none || !is_on(); }
 
   bool rejects(const Wavelet& head) const { return is_on() && !passes(registers_, head); }
   /// Counts a wavelet that the C output has taken or dropped. It never sees one that is dropped for its filter bit.

@@ -49,8 +49,8 @@ class alignas(kPartAlignment) Queue {
   /// The wavelet is visible from `entry` plus the latency.
   void push(const Wavelet& wavelet, Cycle entry, PortSet meant_for = {}) {
     Entry& filled = entry_at(tail_);
-    tail_ = after(tail_);
     filled.visible_at = static_cast<uint32_t>(entry + latency_);
+    tail_ = after(tail_);
     filled.bits = wavelet.bits;
     filled.kind = wavelet.kind;
     filled.color = wavelet.color;

@@ -91,12 +91,23 @@ class Router {
     bool is_teardown = false;
     if (head.kind != WaveletKind::data || head.meant_for != lane.switches.outputs()) [[unlikely]]
       is_teardown = act_on_leaving(lane, cycle);
-    lane.buffer.pop();
-    lane.taken = {};
-    lane.popped_at = static_cast<uint32_t>(cycle.now);
-    if (lane.buffer.empty()) occupied_ &= ~mask_of(lane.color);
+    remove_head(lane, cycle.now);
     return is_teardown;
   }
+  /// Steps 2 and 5 only change the buffer for data that goes where it was meant to.
+  [[gnu::always_inline]] void append(Lane& lane, Port port, Wavelet wavelet, Cycle now) {
+    wavelet.color = lane.color;
+    occupied_ |= bit(index(wavelet.color));
+    lane.buffer.push(wavelet, now + extra_latency(port), lane.switches.intended_outputs());
+  }
+  [[gnu::always_inline]] void remove_head(Lane& lane, Cycle now) {
+    lane.buffer.pop();
+    if (lane.buffer.empty()) occupied_ &= ~bit(index(lane.color));
+    lane.taken = {};
+    lane.popped_at = static_cast<uint32_t>(now);
+  }
+  /// How much later than usual a wavelet from that input is visible.
+  int extra_latency(Port input) const { return extra_latency_[index(input)]; }
 
   /// Step 6, at the end of the cycle: carries out one color's writes. Those of the core override those of wavelets.
   void commit(std::span<const SwitchWrite> writes, Journal& journal);
@@ -105,8 +116,7 @@ class Router {
   template <bool Traced>
   [[gnu::always_inline]] void enqueue(Lane& lane, Port port, Wavelet wavelet, CycleContext& cycle) {
     wavelet.color = lane.color;
-    occupied_ |= mask_of(wavelet.color);
-    lane.buffer.push(wavelet, cycle.now + extra_latency_[index(port)], lane.switches.intended_outputs());
+    append(lane, port, wavelet, cycle.now);
     if (wavelet.is_control()) [[unlikely]]
       act_on_admission(wavelet.color, wavelet.bits, cycle);
     if constexpr (Traced)
@@ -122,7 +132,7 @@ class Router {
   uint8_t lane_count_ = 0;
   /// By color, kNoColor included.
   std::array<Offset<Lane, uint8_t>, kColorLimit + 1> lane_offset_;
-  /// By input, how much later than usual a wavelet is visible. Only a link from another die has any.
+  /// By input. Only a link from another die has any.
   std::array<int8_t, kPorts> extra_latency_{};
 };
 

@@ -9,8 +9,9 @@
 #include "tlm/pe/router.hpp"
 
 namespace weft {
+class ElementCode;
 class LocalCode;
-}
+}  // namespace weft
 
 namespace weft::pe {
 
@@ -21,8 +22,12 @@ struct TileLayout {
 
   std::optional<CoreLayout> core;
   Offset<std::byte, uint32_t> core_offset;
+  /// The fabric's state and the threads lie ahead of the core's memory.
+  uint32_t bytes_before_memory = 0;
   /// The engine sets it if the core has code with which it can run ahead.
   const LocalCode* local_code = nullptr;
+  /// The engine sets it if the core has vectors that send or receive.
+  const ElementCode* element_code = nullptr;
   /// For each output, the colors that can ever request it. While only one of them is occupied, it needs no arbiter.
   std::array<ColorMask, kPorts> requesters{};
   /// Some position listens on several inputs, now or after a rewrite.

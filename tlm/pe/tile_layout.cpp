@@ -100,8 +100,9 @@ TileLayout::TileLayout(const Arch& arch, const PeClass& pes, ColorMask filtered)
     core.emplace(*pes.program, arch);
   }
   core_offset = {&tile, arena.next()};
-  const size_t bytes = static_cast<size_t>(arena.next() - image.data()) + (core ? core->bytes : 0);
-  image.resize(aligned(bytes));
+  const auto fabric_bytes = static_cast<uint32_t>(arena.next() - image.data());
+  bytes_before_memory = fabric_bytes + (core ? core->memory_offset : 0);
+  image.resize(aligned(fabric_bytes + (core ? core->bytes : 0)));
   image.shrink_to_fit();
 }
 

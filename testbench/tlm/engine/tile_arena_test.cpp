@@ -29,7 +29,7 @@ size_t resident_bytes() {
 
 TEST(TileArena, ZerosThatAreNeverWrittenTakeNoMemory) {
   if (sysconf(_SC_PAGESIZE) != 4096) GTEST_SKIP() << "larger pages save less";
-  const Design design = parse_scenario(kSparseScenario, {{{"SIDE", "64"}}});
+  const Design design = parse_scenario(kSparseScenario, {{{"SIDE", "90"}}});
   const size_t before = resident_bytes();
   const Result result = Engine(design, {}).run();
   EXPECT_EQ(result.status, Status::pass);

@@ -1,7 +1,9 @@
 #include "tlm/engine/ahead/column_math.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "tlm/isa/alu.hpp"
 
@@ -38,52 +40,70 @@ template <class Element, class Value>
   }
 }
 
-[[gnu::always_inline]] inline void compute_all(Code code, Column a, Column b, std::byte* result, unsigned count) {
-  const size_t a_step = a.repeats ? 0 : sizeof(uint32_t);
-  const size_t b_step = b.repeats ? 0 : sizeof(uint32_t);
+template <Code Arithmetic, Shape A, Shape B>
+WEFT_FOR_EACH_SIMD void in_simd(const std::byte* a, const std::byte* b, std::byte* result, size_t count) {
+  const uint32_t first_a = element_of<uint32_t>(a, 0);
+  const uint32_t first_b = element_of<uint32_t>(b, 0);
   fill_column<uint32_t>(
       result, count, [&](size_t first, size_t lane) __attribute__((always_inline)) {
-        return compute(code, element_of<uint32_t>(a.values + first * a_step, lane),
-                       element_of<uint32_t>(b.values + first * b_step, lane));
+        return compute(Arithmetic, A == Shape::scalar ? first_a : element_of<uint32_t>(a, first + lane),
+                       B == Shape::scalar ? first_b : element_of<uint32_t>(b, first + lane));
       });
 }
 
-[[gnu::noinline]] void compute_one_by_one(Code code, Column a, Column b, std::byte* result, unsigned count) {
-  compute_all(code, a, b, result, count);
+template <Code Arithmetic, Shape A, Shape B>
+void one_by_one(const std::byte* a, const std::byte* b, std::byte* result, size_t count) {
+  for (size_t number = 0; number < count; ++number) {
+    const uint32_t value = compute(Arithmetic, element_of<uint32_t>(a, A == Shape::scalar ? 0 : number),
+                                   element_of<uint32_t>(b, B == Shape::scalar ? 0 : number));
+    std::memcpy(result + number * sizeof value, &value, sizeof value);
+  }
 }
+
+constexpr bool suits_simd(Code code) {
+  using enum Code;
+  constexpr std::array kCodes{add,   sub,    mul,   bit_and,        bit_or,        bit_xor,        shl,
+                              shr_s, shr_u,  min_s, max_s,          add_f,         sub_f,          mul_f,
+                              div_f, s_to_f, move,  sign_extend_16, round_to_half, half_bits_to_f, f_to_half_bits};
+  return std::find(kCodes.begin(), kCodes.end(), code) != kCodes.end();
+}
+
+template <Code Kind, Shape A, Shape B>
+constexpr ColumnLoop loop_of() {
+  if constexpr (!is_arithmetic(Kind) || (A != B && !effects_of(Kind).reads_a)) {
+    return nullptr;
+  } else if constexpr (suits_simd(Kind)) {
+    return in_simd<Kind, A, B>;
+  } else {
+    return one_by_one<Kind, A, B>;
+  }
+}
+
+template <Shape A, Shape B, size_t... Numbers>
+constexpr auto loops_by_code(std::index_sequence<Numbers...> /*codes*/) {
+  return std::array{loop_of<static_cast<Code>(Numbers), A, B>()...};
+}
+
+template <Shape A, Shape B>
+constexpr auto kLoops = loops_by_code<A, B>(std::make_index_sequence<kCodeEffects.size()>());
 
 }  // namespace
 
-WEFT_FOR_EACH_SIMD Column repeated(uint32_t value, std::byte* room) {
-  fill_column<uint32_t>(room, kHostLanes, [value](size_t /*first*/, size_t /*lane*/) { return value; });
-  return {room, true};
+ColumnLoop loop_for(Code code, Shape a, Shape b) {
+  using enum Shape;
+  const auto number = static_cast<size_t>(code);
+  if (a == scalar) return b == scalar ? in_simd<Code::move, scalar, scalar> : kLoops<scalar, column>[number];
+  return b == scalar ? kLoops<column, scalar>[number] : kLoops<column, column>[number];
 }
 
-WEFT_FOR_EACH_SIMD void compute_column(Code code, Column a, Column b, std::byte* result, unsigned count) {
-#define WEFT_IN_SIMD(name) \
-  case Code::name: return compute_all(Code::name, a, b, result, count);
-  switch (code) {
-    // clang-format off
-    WEFT_IN_SIMD(add) WEFT_IN_SIMD(sub) WEFT_IN_SIMD(mul) WEFT_IN_SIMD(bit_and) WEFT_IN_SIMD(bit_or) WEFT_IN_SIMD(bit_xor)
-    WEFT_IN_SIMD(shl) WEFT_IN_SIMD(shr_s) WEFT_IN_SIMD(shr_u) WEFT_IN_SIMD(min_s) WEFT_IN_SIMD(max_s)
-    WEFT_IN_SIMD(add_f) WEFT_IN_SIMD(sub_f) WEFT_IN_SIMD(mul_f) WEFT_IN_SIMD(div_f) WEFT_IN_SIMD(s_to_f) WEFT_IN_SIMD(move)
-    WEFT_IN_SIMD(sign_extend_16) WEFT_IN_SIMD(round_to_half) WEFT_IN_SIMD(half_bits_to_f) WEFT_IN_SIMD(f_to_half_bits)
-        // clang-format on
-        default : return compute_one_by_one(code, a, b, result, count);
-  }
-#undef WEFT_IN_SIMD
-}
-
-WEFT_FOR_EACH_SIMD void widen_column(const std::byte* halves, std::byte* result, unsigned count) {
+WEFT_FOR_EACH_SIMD void widen_column(const std::byte* halves, std::byte* result, size_t count) {
   fill_column<uint32_t>(result, count,
                         [halves](size_t first, size_t lane) { return element_of<uint16_t>(halves, first + lane); });
 }
 
-WEFT_FOR_EACH_SIMD void narrow_column(Column values, std::byte* halves, unsigned count) {
-  const size_t step = values.repeats ? 0 : sizeof(uint32_t);
-  fill_column<uint16_t>(halves, count, [&](size_t first, size_t lane) {
-    return element_of<uint32_t>(values.values + first * step, lane);
-  });
+WEFT_FOR_EACH_SIMD void narrow_column(const std::byte* values, std::byte* halves, size_t count) {
+  fill_column<uint16_t>(halves, count,
+                        [values](size_t first, size_t lane) { return element_of<uint32_t>(values, first + lane); });
 }
 
 }  // namespace weft

@@ -1,3 +1,5 @@
+// Arithmetic on columns, which are the 32-bit values that an operand has for a run of elements. They need not be
+// aligned. Each function uses the best SIMD instructions that the host has.
 #pragma once
 
 #include <cstddef>
@@ -6,23 +8,18 @@
 
 namespace weft {
 
-/// The loops below take this many elements at a time, which fill the host's widest registers.
+/// The loops take this many elements at a time, which fill the host's widest registers.
 inline constexpr unsigned kHostLanes = 16;
 
-/// One operand's 32-bit values for a run of elements. They need not be aligned.
-struct Column {
-  const std::byte* values;
-  /// There are only kHostLanes values, all equal, and they stand for every element.
-  bool repeats;
-};
+/// An operand is a column, or one value that stands for every element.
+enum class Shape : uint8_t { column, scalar };
 
-// Each uses the best SIMD instructions that the host has.
+/// Gives compute() of each pair of elements. The result may be one of the columns, but must not overlap one otherwise.
+using ColumnLoop = void (*)(const std::byte* a, const std::byte* b, std::byte* result, size_t count);
 
-/// Returns a column in which every element has that value. It needs room for kHostLanes of them.
-Column repeated(uint32_t value, std::byte* room);
-/// Gives compute() of each pair of elements. The result may be one of the operands, but must not overlap one otherwise.
-void compute_column(Code code, Column a, Column b, std::byte* result, unsigned count);
-void widen_column(const std::byte* halves, std::byte* result, unsigned count);
-void narrow_column(Column values, std::byte* halves, unsigned count);
+/// The code must be arithmetic. If it has one operand, pass that as both. Only a move may have two scalars.
+ColumnLoop loop_for(Code code, Shape a, Shape b);
+void widen_column(const std::byte* halves, std::byte* result, size_t count);
+void narrow_column(const std::byte* values, std::byte* halves, size_t count);
 
 }  // namespace weft

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <boost/container/static_vector.hpp>
 #include <optional>
+#include <vector>
 
 #include "tlm/engine/ahead/checkpoint.hpp"
 #include "tlm/engine/ahead/column_math.hpp"
@@ -13,64 +13,93 @@ namespace weft {
 /// dimension. A vector is often short, and then finding out what to do would cost more than doing it.
 class ContiguousVector {
  public:
-  static constexpr unsigned kMostValues = 16;
+  static constexpr unsigned kMostValues = 24;
   static constexpr unsigned kLength = 1024;
-  /// The extra lanes keep the columns out of step in the cache.
+  /// Room for the columns that do not lie in the PE's memory.
   struct alignas(64) Scratch {
+    /// The extra lanes keep the columns out of step in the cache.
     std::array<std::array<uint32_t, kLength + kHostLanes>, kMostValues> columns;
+    /// By value, where it lies.
+    std::array<std::byte*, kMostValues> places;
   };
 
   /// The step must suit columns. Returns nothing if it is of another kind.
   static std::optional<ContiguousVector> of(const Program& program, const Step& step);
 
-  /// Does the next `count` elements, and leaves the step's index as it is. It does nothing, and returns false, unless
-  /// each operand is a run of neighbouring elements of a top-level variable, and no element reads what another writes.
-  bool run(const Core& core, uint32_t count, Checkpoint& checkpoint, Scratch& scratch) const;
+  /// Does the next `count` elements, which are at most kLength, and leaves the step's index as it is. It does nothing,
+  /// and returns false, unless each operand is a run of neighbouring elements of a top-level variable, and no element
+  /// reads what another writes.
+  [[gnu::always_inline]] bool run(const Core& core, uint32_t count, Checkpoint& checkpoint, Scratch& scratch) const {
+    uint32_t* const registers = core.task().registers();
+    std::byte* const memory = pe::part_at<std::byte>(core.words(), 0);
+    std::array<std::byte*, kMostValues>& places = scratch.places;
+    const uint32_t first = registers[index_];
+    const ByteAddress stack = core.program().stack();
+    const ByteAddress written = destination_.run_of(registers, first, count, stack);
+    if (written == VectorOperand::kNowhere) return false;
+    const ByteAddress written_end = written + count * destination_.bytes;
+    places[kDestination] = memory + written;
+    for (const Load& load : loads_) {
+      const ByteAddress read = load.operand.run_of(registers, first, count, stack);
+      if (read == VectorOperand::kNowhere) return false;
+      const bool overlaps = read < written_end && written < read + count * load.operand.bytes;
+      if (overlaps && (read != written || load.operand.bytes != destination_.bytes)) return false;
+      places[load.place] = memory + read;
+    }
+    checkpoint.before_write(core, written, written_end);
+    for (const Scalar& scalar : scalars_) {
+      const uint32_t& value = scalar.is_immediate ? scalar.source : registers[scalar.source];
+      places[scalar.value] = pe::part_at<std::byte>(&value, 0);
+    }
+    for (const Pass& pass : passes_) {
+      if (pass.result != kDestination) places[pass.result] = pe::part_at<std::byte>(&scratch.columns[pass.result], 0);
+      pass.loop(places[pass.a], places[pass.b], places[pass.result], pass.is_scalar ? 1 : count);
+    }
+    for (const Leftover& each : leftovers_) {
+      const std::byte* const last = places[each.value] + size_t{count - 1} * each.stride;
+      registers[each.number] = static_cast<uint32_t>(last - memory);
+      if (!each.is_address) std::memcpy(&registers[each.number], last, sizeof(uint32_t));
+    }
+    return true;
+  }
 
  private:
   class Reader;
-  /// The number of one of the values that an element works with.
+  /// The number of a column or a scalar that the step works with.
   using Value = uint8_t;
-  template <class T>
-  using List = boost::container::static_vector<T, kMostValues>;
+  static constexpr Value kDestination = 0;
 
   struct Load {
     VectorOperand operand;
-    Value result;
+    Value place;
   };
   struct Scalar {
-    bool is_immediate;
     /// The immediate, or the register.
     uint32_t source;
-    Value result;
+    bool is_immediate;
+    Value value;
   };
-  struct Calculation {
-    Code code;
+  struct Pass {
+    ColumnLoop loop;
     Value a;
     Value b;
     Value result;
+    /// It works on scalars alone, and so does one element.
+    bool is_scalar;
   };
-  /// What the last element leaves in a register: a value, or the address of the operand that is loaded into it.
+  /// What the last element leaves in a register: its value, or its address.
   struct Leftover {
     Register number;
     Value value;
+    uint8_t stride;
     bool is_address;
   };
 
-  /// The destination's address goes by this number.
-  static constexpr Value kDestination = kMostValues;
-  using Addresses = std::array<ByteAddress, kMostValues + 1>;
-
-  void run_columns(const Core& core, const Addresses& addresses, uint32_t count, Scratch& scratch) const;
-
   Register index_ = 0;
-  List<Load> loads_;
-  List<Scalar> scalars_;
-  List<Calculation> calculations_;
   VectorOperand destination_;
-  Value stored_ = 0;
-  /// The last calculation can write straight into the memory.
-  bool calculates_in_place_ = false;
+  std::vector<Load> loads_;
+  std::vector<Scalar> scalars_;
+  std::vector<Pass> passes_;
   std::vector<Leftover> leftovers_;
 };
 

@@ -64,6 +64,7 @@ Progress act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle du
   }
   const StepIndex next = core.act(step, core.task(), *run.io);
   if (!run.io->journal->violations.empty() || next == kNoStep) return fail_at(at, run, due);
+  if (run.frame != core.state().frame) run.passed = {};
   run.frame = core.state().frame;
   const int32_t delay = step.action == Action::delay ? static_cast<int32_t>(registers[step.value]) : 0;
   const StepCost cost{at->cycles + static_cast<uint32_t>(std::max(delay, 0)), at->issue_cycles};
@@ -87,24 +88,35 @@ Progress stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run,
   return ends_task(run.core->program(), *at->step, registers) ? stop(at, registers, run, due) : Progress{at + 1, due};
 }
 
-Progress begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] Progress begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Core& core = *run.core;
   const Step& step = *at->step;
   const TaskClock clock{due, run.datapath_due, run.busy_until};
   // The scheduler does the element that ends the task.
   const uint32_t most = registers[step.end] - registers[step.index] - (step.next == kNoStep ? 1 : 0);
-  VectorSpan span = run.times.of_elements(core, step, clock, run.horizon, most);
-  if (at->vector != nullptr && at->vector->run(core, span.elements, *run.checkpoint, run.scratch)) {
-    run.written_until = span.last_start + 1;
-  } else {
-    const VectorColumns::Done done = run.columns.run(core, step, span.elements, *run.checkpoint);
-    if (done.elements != span.elements) span = time_of_elements(core, step, clock, run.horizon, done.elements);
-    if (done.wrote_variable) run.written_until = span.last_start + 1;
-  }
+  VectorSpan span = time_of_elements(core, step, clock, run.horizon, most);
+  const VectorColumns::Done done = run.columns.run(core, step, span.elements, *run.checkpoint);
+  if (done.elements != span.elements) span = time_of_elements(core, step, clock, run.horizon, done.elements);
+  if (done.wrote_variable) run.written_until = span.last_start + 1;
   run.datapath_due = span.clock.datapath_due;
   run.busy_until = span.clock.busy_until;
   registers[step.index] += span.elements;
   return {registers[step.index] == registers[step.end] ? at->next : at + 1, span.clock.due};
+}
+
+Progress run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  const Core& core = *run.core;
+  const Step& step = *at->step;
+  const uint32_t count = registers[step.end] - registers[step.index];
+  if (count - 1 >= ContiguousVector::kLength) return begin_vector(at, registers, run, due);
+  const VectorSpan& span = run.times.of_rest(core, step);
+  if (due + span.last_start >= run.horizon || !at->vector->run(core, count, *run.checkpoint, run.scratch))
+    return begin_vector(at, registers, run, due);
+  registers[step.index] += count;
+  run.written_until = due + span.last_start + 1;
+  if (span.clock.datapath_due != 0) run.datapath_due = due + span.clock.datapath_due;
+  run.busy_until = due + span.clock.busy_until;
+  return {at->next, due + span.clock.due};
 }
 
 Progress unwind(const Instruction* at, uint32_t* /*registers*/, LocalRun& /*run*/, Cycle due) { return {at + 1, due}; }

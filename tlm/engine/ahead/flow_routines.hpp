@@ -14,6 +14,8 @@ Progress stop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle d
 Progress stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Tries to do many elements of the vector at once.
 Progress begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+/// Does all of a ContiguousVector if it can, and otherwise calls begin_vector(). The step must not end the task.
+Progress run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Returns to the interpreter's loop, so that the host's stack stays shallow in a build that is not optimized.
 Progress unwind(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 

@@ -1,6 +1,5 @@
 #include "tlm/engine/ahead/fusion.hpp"
 
-#include <algorithm>
 #include <optional>
 
 #include "tlm/isa/memory.hpp"
@@ -54,16 +53,25 @@ std::optional<FusedOperation> fused(FusedOperation first, const Operation& secon
 }  // namespace
 
 std::vector<FusedOperation> fuse(std::span<const Operation> operations) {
-  // A skip counts operations, so they must stay apart.
-  const bool may_fuse = std::ranges::count(operations, Code::skip_if_zero, &Operation::code) == 0;
+  std::vector<bool> is_skipped_to(operations.size() + 1);
+  std::vector<uint32_t> places;
   std::vector<FusedOperation> all;
   for (const Operation& op : operations) {
-    const std::optional<FusedOperation> both = may_fuse && !all.empty() ? fused(all.back(), op) : std::nullopt;
+    const size_t number = places.size();
+    if (op.code == Code::skip_if_zero) is_skipped_to[number + 1 + op.immediate] = true;
+    const std::optional<FusedOperation> both =
+        all.empty() || is_skipped_to[number] ? std::nullopt : fused(all.back(), op);
     if (both) {
       all.back() = *both;
     } else {
       all.push_back({&op, op});
     }
+    places.push_back(static_cast<uint32_t>(all.size() - 1));
+  }
+  places.push_back(static_cast<uint32_t>(all.size()));
+  for (size_t number = 0; number < operations.size(); ++number) {
+    if (operations[number].code != Code::skip_if_zero) continue;
+    all[places[number]].operation.immediate = places[number + 1 + operations[number].immediate] - places[number] - 1;
   }
   return all;
 }

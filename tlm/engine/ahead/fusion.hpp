@@ -22,7 +22,7 @@ struct FusedOperation {
   const Operation* second_move = nullptr;
 };
 
-/// The operations are those of one step.
+/// The operations are those of one step. A skip then counts fused operations.
 std::vector<FusedOperation> fuse(std::span<const Operation> operations);
 
 }  // namespace weft

@@ -31,6 +31,8 @@ struct Instruction {
   /// Of two moves that are fused, the second gives this value to register `a`.
   uint32_t second_immediate = 0;
   ArrayRef array;
+  /// For an access to the frame, its bit in FrameChecks. It is 0 far into the frame.
+  uint64_t frame_bit = 0;
   /// For the end of a step: the cycles that it costs, those in which it holds the datapath, and where the following
   /// steps start.
   uint32_t cycles = 0;

@@ -71,9 +71,10 @@ LocalCode::LocalCode(const Program& program) : program_(program) {
 void LocalCode::translate(const Step& step) {
   if (!is_local(program_, step)) return instructions_.push_back({.routine = flow::stop, .step = &step});
   if (step.is_vector && suits_columns(program_, step)) {
-    Instruction begin{.routine = flow::begin_vector, .step = &step};
-    if (auto vector = ContiguousVector::of(program_, step)) begin.vector = &vectors_.emplace_back(std::move(*vector));
-    instructions_.push_back(begin);
+    const auto vector = may_end_task(step) ? std::nullopt : ContiguousVector::of(program_, step);
+    instructions_.push_back({.routine = vector ? flow::run_whole_vector : flow::begin_vector,
+                             .vector = vector ? &vectors_.emplace_back(*vector) : nullptr,
+                             .step = &step});
   }
   if (may_end_task(step)) instructions_.push_back({.routine = flow::stop_if_last, .step = &step});
   add_operations_and_ending(step);
@@ -83,7 +84,7 @@ void LocalCode::add_operations_and_ending(const Step& step) {
   const std::span<const Operation> operations = program_.operations_of(step);
   const std::vector<FusedOperation> fused = fuse(operations);
   for (size_t number = 0; number < fused.size(); ++number) {
-    // A skip counts instructions, and returns to the loop itself.
+    // A skip counts instructions, so none may be added among them.
     if ((number + 1) % kMostNestedOperations == 0 && !has_skips(operations))
       instructions_.push_back({.routine = flow::unwind, .step = &step});
     instructions_.push_back(instruction_for(fused[number], step));
@@ -104,7 +105,7 @@ void LocalCode::link(StepIndex number) {
   if (first.routine == flow::stop) return;
   if (step.next != kNoStep) first.next = last.next = entry(step.next);
   if (step.is_vector) {
-    last.target = first.routine == flow::begin_vector ? &first + 1 : &first;
+    last.target = first.routine == flow::begin_vector || first.vector != nullptr ? &first + 1 : &first;
   } else if (step.action == Action::branch && step.target != kNoStep) {
     last.target = entry(step.target);
   } else if (step.action == Action::none && step.next == number + 1 && step.next % kMostNestedSteps != 0) {

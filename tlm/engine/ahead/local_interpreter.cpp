@@ -37,6 +37,7 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   run_.locals = core.layout().locals_offset != 0 ? &core.locals() : nullptr;
   run_.stack = core.program().stack();
   run_.frame = core.state().frame;
+  run_.passed = {};
   run_.horizon = horizon;
   run_.datapath_due = core.state().datapath_due;
   run_.busy_until = run_.written_until = 0;

@@ -26,6 +26,13 @@ class ExtentCache {
   std::array<Entry, (UINT32_MAX >> kShift) + 1> entries_;
 };
 
+/// Which accesses to the frame have passed their checks since the frame or its locals last changed. Each mask has a bit
+/// for each of the first words, and there is one for 16 bits and one for 32.
+struct FrameChecks {
+  std::array<uint64_t, 2> loads{};
+  std::array<uint64_t, 2> stores{};
+};
+
 /// What the routines work on.
 struct LocalRun {
   const Core* core = nullptr;
@@ -38,6 +45,7 @@ struct LocalRun {
   Locals* locals = nullptr;
   ByteAddress stack = 0;
   ByteAddress frame = 0;
+  FrameChecks passed;
 
   /// No step starts in this cycle or later. A routine ends the run by setting it to 0.
   Cycle horizon = 0;

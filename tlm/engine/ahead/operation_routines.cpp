@@ -37,6 +37,7 @@ Progress move_two_constants(const Instruction* at, uint32_t* registers, LocalRun
   uint32_t& result = registers[at->result];
   io.now = due;
   if (op.code == Code::begin_local) {
+    run.passed = {};
     run.locals->begin({static_cast<uint16_t>(b), static_cast<uint16_t>(b + registers[op.a])}, op.check == Check::none,
                       run.stack);
   } else if (op.code == Code::load_at) {
@@ -128,8 +129,15 @@ template <Addressing Mode>
 }
 
 /// A signed `Element` is extended with its sign.
+template <class Element>
+[[gnu::always_inline]] inline uint32_t element_at(const std::byte* place) {
+  Element element;
+  std::memcpy(&element, place, sizeof element);
+  return static_cast<uint32_t>(element);
+}
+
 template <Addressing Mode, class Element>
-Progress load_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] Progress load_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const ByteAddress address = address_of<Mode, Element>(at, registers, run);
   const Region region = region_of<Mode, Element>(address, at, registers, run);
   if (region == Region::unknown) return give_up<Mode>(at, registers, run, due);
@@ -137,9 +145,17 @@ Progress load_element(const Instruction* at, uint32_t* registers, LocalRun& run,
       !run.locals->has_value(address - run.stack, sizeof(Element))) {
     return fail_at(at, run, due);
   }
-  Element element;
-  std::memcpy(&element, run.memory + address, sizeof element);
-  registers[at->result] = static_cast<uint32_t>(element);
+  if (Mode == Addressing::frame && run.locals->has_value(address - run.stack, sizeof(Element)))
+    run.passed.loads[sizeof(Element) / sizeof(uint32_t)] |= at->frame_bit;
+  registers[at->result] = element_at<Element>(run.memory + address);
+  return proceed(at, registers, run, due);
+}
+
+template <class Element>
+Progress load_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  if ((run.passed.loads[sizeof(Element) / sizeof(uint32_t)] & at->frame_bit) == 0)
+    return load_element<Addressing::frame, Element>(at, registers, run, due);
+  registers[at->result] = element_at<Element>(run.memory + run.frame + at->immediate);
   return proceed(at, registers, run, due);
 }
 
@@ -150,7 +166,7 @@ Progress load_element(const Instruction* at, uint32_t* registers, LocalRun& run,
 }
 
 template <Addressing Mode, class Element>
-Progress store_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] Progress store_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const ByteAddress address = address_of<Mode, Element>(at, registers, run);
   const Region region = region_of<Mode, Element>(address, at, registers, run);
   if (region == Region::unknown) return give_up<Mode>(at, registers, run, due);
@@ -165,8 +181,28 @@ Progress store_element(const Instruction* at, uint32_t* registers, LocalRun& run
   }
   const auto element = static_cast<Element>(registers[at->a]);
   std::memcpy(run.memory + address, &element, sizeof element);
-  if (Mode == Addressing::frame) registers[at->result] = address;
+  if (Mode == Addressing::frame) {
+    run.passed.stores[sizeof(Element) / sizeof(uint32_t)] |= at->frame_bit;
+    registers[at->result] = address;
+  }
   return proceed(at, registers, run, due);
+}
+
+template <class Element>
+Progress store_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  if ((run.passed.stores[sizeof(Element) / sizeof(uint32_t)] & at->frame_bit) == 0)
+    return store_element<Addressing::frame, Element>(at, registers, run, due);
+  const ByteAddress address = run.frame + at->immediate;
+  const auto element = static_cast<Element>(registers[at->a]);
+  registers[at->result] = address;
+  std::memcpy(run.memory + address, &element, sizeof element);
+  return proceed(at, registers, run, due);
+}
+
+Routine frame_routine(const Operation& op, Extension extension) {
+  if (op.code == Code::store_at) return op.bytes == sizeof(uint32_t) ? store_local<uint32_t> : store_local<uint16_t>;
+  if (op.bytes == sizeof(uint32_t)) return load_local<uint32_t>;
+  return extension == Extension::sign ? load_local<int16_t> : load_local<uint16_t>;
 }
 
 template <Addressing Mode>
@@ -207,7 +243,7 @@ Routine routine_for(const FusedOperation& fused) {
   constexpr Addressing kByPointer = Immediate ? Addressing::constant_pointer : Addressing::pointer;
   const Operation& op = fused.operation;
   if (fused.second_move != nullptr) return move_two_constants;
-  if (fused.is_in_frame) return access_routine<Addressing::frame>(op, op.bytes, fused.extension);
+  if (fused.is_in_frame) return frame_routine(op, fused.extension);
   if (is_arithmetic(op.code)) return arithmetic_routine<Immediate>(op.code, fused.extension);
   switch (op.code) {
     case Code::load_16:
@@ -241,6 +277,9 @@ Instruction instruction_for(const FusedOperation& fused, const Step& step) {
                           .array = op.array,
                           .operation = fused.origin,
                           .step = &step};
+  const uint32_t word = op.immediate / kBytesPerWord;
+  if (fused.is_in_frame && op.immediate % kBytesPerWord == 0 && word < std::numeric_limits<uint64_t>::digits)
+    instruction.frame_bit = uint64_t{1} << word;
   if (fused.second_move != nullptr) {
     instruction.a = fused.second_move->result;
     instruction.second_immediate = fused.second_move->immediate;

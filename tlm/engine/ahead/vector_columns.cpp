@@ -78,12 +78,11 @@ bool VectorColumns::run_elements(uint32_t first, uint32_t wanted) {
   return store(operations.back());
 }
 
-Column VectorColumns::as_column(Values values) {
-  if (values.column != nullptr) return {values.column, false};
-  if (values.step == 0) return repeated(values.first, new_column());
+const std::byte* VectorColumns::as_column(Values values) {
+  if (values.column != nullptr) return values.column;
   auto& column = columns_[columns_used_];
   for (uint32_t element = 0; element < count_; ++element) column[element] = values.first + element * values.step;
-  return {new_column(), false};
+  return new_column();
 }
 
 uint32_t VectorColumns::last_of(Values values) const {
@@ -119,10 +118,15 @@ std::optional<VectorColumns::Values> VectorColumns::calculate(const Operation& o
     if (op.code == Code::sign_extend_16 && is_below(b, INT16_MAX)) return b;
     if (op.code == Code::bit_and && b.is_uniform() && b.first == UINT16_MAX && is_below(a, UINT16_MAX)) return a;
   }
-  const Column first = as_column(a);
-  const Column second = as_column(b);
+  const auto shape_of = [](const Values& values) { return values.is_uniform() ? Shape::scalar : Shape::column; };
+  const auto place_of = [this](const Values& values) {
+    return values.is_uniform() ? pe::part_at<const std::byte>(&values.first, 0) : as_column(values);
+  };
+  const bool reads_a = effects_of(op.code).reads_a;
+  const std::byte* const second = place_of(b);
+  const std::byte* const first = reads_a ? place_of(a) : second;
   std::byte* const result = new_column();
-  compute_column(op.code, first, second, result, count_);
+  loop_for(op.code, shape_of(reads_a ? a : b), shape_of(b))(first, second, result, count_);
   return Values{.column = result};
 }
 
@@ -215,17 +219,15 @@ bool VectorColumns::store(const Operation& op) {
   if (op.code == Code::store_at && low >= stack) {
     core_->locals().set_has_value(static_cast<uint32_t>(low - stack), static_cast<unsigned>(end - low), true);
   }
-  const Column values = as_column(value_of(op.a));
+  const std::byte* const values = as_column(value_of(op.a));
   std::byte* const first = memory_ + walk->first;
   if (walk->stride == walk->bytes && walk->bytes == sizeof(uint16_t)) {
     narrow_column(values, first, count_);
-  } else if (walk->stride == walk->bytes && !values.repeats) {
-    std::memmove(first, values.values, count_ * sizeof(uint32_t));
   } else if (walk->stride == walk->bytes) {
-    compute_column(Code::move, values, values, first, count_);
+    std::memmove(first, values, count_ * sizeof(uint32_t));
   } else {
     for (uint32_t number = 0; number < count_; ++number) {
-      const std::byte* const value = values.values + (values.repeats ? 0 : number * sizeof(uint32_t));
+      const std::byte* const value = values + number * sizeof(uint32_t);
       std::byte* const place = first + walk->stride * number;
       walk->bytes == sizeof(uint32_t) ? std::memmove(place, value, sizeof(uint32_t))
                                       : std::memmove(place, value, sizeof(uint16_t));

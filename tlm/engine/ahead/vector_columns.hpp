@@ -54,7 +54,7 @@ class VectorColumns {
     return op.b_is_immediate ? Values{op.immediate} : value_of(op.b);
   }
   std::byte* new_column() { return std::as_writable_bytes(std::span(columns_[columns_used_++])).data(); }
-  Column as_column(Values values);
+  const std::byte* as_column(Values values);
   uint32_t last_of(Values values) const;
 
   std::optional<Values> evaluate(const Operation& op);
