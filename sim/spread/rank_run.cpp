@@ -73,6 +73,7 @@ Cycle RankRun::run_cycle(Cycle cycle) {
   cuts_.carry_beats();
   block_.commit(cycle);
   now_ = cycle + 1;
+  if (log_.host_stops_after(cycle)) block_.end_leads(now_);
   if (log_.has_host() && !join_journals().has_error) serve_host(cycle);
   const Standing standing = join_journals();
   log_.end_cycle(cycle);

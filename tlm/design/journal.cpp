@@ -2,16 +2,9 @@
 
 #include <utility>
 
+#include "tlm/design/lists.hpp"
+
 namespace weft {
-namespace {
-
-template <class T>
-void move_to_end(std::vector<T>& from, std::vector<T>& to) {
-  to.insert(to.end(), from.begin(), from.end());
-  from.clear();
-}
-
-}  // namespace
 
 void Journal::absorb(Journal& other) {
   move_to_end(other.events, events);

@@ -132,6 +132,9 @@ void BlockRun::commit() {
 }
 
 void BlockRun::serve_host_and_packets() {
+  if (log_.host_stops_after(now_)) {
+    for (EngineBlock& block : engine_blocks_) block.end_leads(now_ + 1);
+  }
   outside_work_ = packets_ ? packets_->complete_cycle(now_, log_.journal(), woken_) : kNever;
   outside_work_ = std::min(outside_work_, log_.serve_host(now_, core_finder_, woken_));
   for (const PeIndex pe : woken_) blocks_[state_->owner_of(pe)]->wake(pe);

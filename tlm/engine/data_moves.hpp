@@ -4,8 +4,8 @@
 
 namespace weft {
 
-/// Makes the commonest moves in few instructions: those of data that has one listener and meets no filter. It leaves
-/// the others to TileMoves. It is made for one cycle, so that the compiler can keep its members in registers.
+/// Makes the commonest moves in few instructions: those of data that has one listener and that no filter drops. It
+/// leaves the others to TileMoves. It is made for one cycle, so that the compiler can keep its members in registers.
 class DataMoves {
  public:
   using Lane = pe::Lane;
@@ -78,7 +78,8 @@ class DataMoves {
       return;
     }
     const PortSet outputs = lane.switches.outputs();
-    if (head.kind != WaveletKind::data || head.meant_for != outputs || lane.filters()) [[unlikely]]
+    if (head.kind != WaveletKind::data || head.meant_for != outputs ||
+        (lane.has_filter() && lane.filter().rejects({head.bits}))) [[unlikely]]
       return others_.drive_lane(pe, tile, lane);
     const uint32_t bits = head.bits;
     const ColorMask rivals = occupied & ~bit(index(color));
@@ -129,7 +130,8 @@ class DataMoves {
     return true;
   }
 
-  [[gnu::always_inline]] void deliver(Tile& tile, const Lane& lane, uint32_t bits) {
+  [[gnu::always_inline]] void deliver(Tile& tile, Lane& lane, uint32_t bits) {
+    if (lane.has_filter()) lane.filter().step({bits});
     pe::Queue& input = tile.input_queues[lane.input_queue];
     tile.inputs_visible_at = now_ + input.latency();
     input.push({bits, WaveletKind::data, lane.color}, now_);

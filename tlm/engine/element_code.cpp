@@ -1,8 +1,10 @@
 #include "tlm/engine/element_code.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "tlm/design/bits.hpp"
+#include "tlm/engine/ahead/vector_columns.hpp"
 #include "tlm/isa/effects.hpp"
 
 namespace weft {
@@ -82,14 +84,31 @@ ElementStep element_of(const CoreLayout& layout, const Step& step) {
   }
   element.kind = kind_of_transfer(step, operations, element);
   // A receive from the queue of a data task has a rule to check.
-  if ((element.input_queues & layout.data_task_queues) != 0) element.kind = Kind::general;
+  const bool is_checked = (element.input_queues & layout.data_task_queues) != 0;
+  if (is_checked) element.kind = Kind::general;
+  element.suits_pipeline = !is_checked && suits_columns(*layout.program, step);
   return element;
+}
+
+bool uses_output_queue(const Program& program, const Step& step) {
+  // A return may lead to any step.
+  return step.output_queues != 0 || step.sends() || (step.action == Action::return_from_call && step.cost == 0) ||
+         std::ranges::count(program.operations_of(step), Code::read_config, &Operation::code) > 0;
 }
 
 }  // namespace
 
 ElementCode::ElementCode(const CoreLayout& layout) {
   for (const Step& step : layout.program->steps) steps_.push_back(element_of(layout, step));
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (size_t number = steps_.size(); number-- > 0;) {
+      const Step& step = *steps_[number].step;
+      const auto leads_to_use = [&](StepIndex next) { return next != kNoStep && steps_[next].may_use_output_queue; };
+      const bool may_use = uses_output_queue(*layout.program, step) ||
+                           (step.cost == 0 && (leads_to_use(step.next) || leads_to_use(step.target)));
+      has_changed = std::exchange(steps_[number].may_use_output_queue, may_use) != may_use || has_changed;
+    }
+  }
   for (const unsigned task : SetBits(layout.triggered_tasks))
     task_queues_ |= bit(layout.input_queue[layout.program->tasks[task].endpoint]);
 }

@@ -7,6 +7,10 @@
 
 namespace weft {
 
+/// A shorter vector does not pay for the timetable of a pipeline. A sender asks for one after each run of this
+/// many elements.
+inline constexpr uint32_t kShortestPipeline = 32;
+
 /// What the engine needs to know to run one element of a vector that sends or receives.
 struct ElementStep {
   enum class Kind : uint8_t {
@@ -30,6 +34,10 @@ struct ElementStep {
   uint8_t input_queue = 0;
   uint8_t output_queue = 0;
   bool needs_datapath = false;
+  /// Its elements can be done all at once, in a pipeline.
+  bool suits_pipeline = false;
+  /// For any step: it, or one that may follow in the same cycle, uses an output queue or looks at one.
+  bool may_use_output_queue = false;
   /// For a store or a load, the registers that get the element and its address.
   Register value = 0;
   Register address = 0;

@@ -60,6 +60,8 @@ class ElementTurn {
 
   /// The next cycle in which the core must run even if no queue changes.
   Cycle wake() const { return wake_; }
+  /// Returns whether a thread has sent an element of a long vector, at which a pipeline could start.
+  bool asks_for_pipeline() const { return asks_for_pipeline_; }
 
  private:
   /// Returns whether the thread can do without the scheduler.
@@ -116,6 +118,8 @@ class ElementTurn {
     io_.journal->note_busy_until(now_ + cycles);
     wake_ = now_ + 1;
     if (left == 0) end_vector(thread, unit, step);
+    if (left % kShortestPipeline == kShortestPipeline - 1 && left > kShortestPipeline) [[unlikely]]
+      asks_for_pipeline_ = asks_for_pipeline_ || (element.suits_pipeline && element.receives == 0);
   }
 
   /// Does a store or a load that breaks no rule, and returns whether it was one.
@@ -164,6 +168,7 @@ class ElementTurn {
   /// The threads that have all they need from their queues.
   uint32_t ready_ = 0;
   Cycle wake_ = kNever;
+  bool asks_for_pipeline_ = false;
 };
 
 }  // namespace weft

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tlm/design/lists.hpp"
+
 namespace weft {
 namespace {
 
@@ -17,6 +19,7 @@ EngineBlock::EngineBlock(const BlockContext& context, std::span<const PeIndex> p
       fabric_(std::make_shared<Fabric>(context.design, pes, std::move(cuts))),
       leads_(*fabric_),
       agenda_(context.design.mesh.size()),
+      pipelines_(*fabric_, leads_, agenda_, context),
       input_arbiter_(*fabric_, context.stalls) {
   const Design& design = context.design;
   for (const std::unique_ptr<pe::TileLayout>& layout : fabric_->layouts()) {
@@ -63,7 +66,7 @@ void EngineBlock::drive_readies(Cycle now) {
   for (const auto& [input, link] : inputs) {
     if (link->request != 0 && input_arbiter_.has_work()) agenda_.add(input.pe);
   }
-  timed_ = agenda_.take(now, due_);
+  take_due_pes(now);
   if (input_arbiter_.has_work()) input_arbiter_.settle(due_, now, context_.journal, agenda_);
 
   for (const auto& [input, link] : inputs) {
@@ -78,6 +81,19 @@ void EngineBlock::drive_readies(Cycle now) {
       }
     }
   }
+}
+
+void EngineBlock::take_due_pes(Cycle now) {
+  pipelines_.serve(now);
+  timed_ = agenda_.take(now, due_);
+  if (!pipelines_.empty() && pipelines_.end_disturbed(due_, now)) {
+    for (const PeIndex pe : due_) agenda_.add(pe);
+    agenda_.take(now, due_);
+  }
+  std::vector<PeIndex>& senders = worker_->senders();
+  // The message runtime must hear of the end of a task in its own cycle.
+  if (!senders.empty() && context_.messages == nullptr) pipelines_.start(senders, due_, now);
+  senders.clear();
 }
 
 void EngineBlock::drive_beats(Cycle now) {
@@ -104,10 +120,12 @@ void EngineBlock::allow_leads(Cycle horizon) {
 
 void EngineBlock::end_leads(Cycle cycle) {
   leads_.horizon = 0;
+  pipelines_.end_all(cycle);
   for (PeIndex pe = 0; has_leads(); ++pe) end_lead(pe, cycle);
 }
 
 void EngineBlock::end_lead(PeIndex pe, Cycle cycle) {
+  pipelines_.end_at(pe, cycle);
   if (pe < leads_.size() && leads_.of(pe).lead) worker_->bring_back(pe, cycle);
 }
 
@@ -124,6 +142,7 @@ void EngineBlock::commit(Cycle now) {
     agenda_.add(input.pe);
     context_.journal.note_busy_until(now + 1);
   }
+  for (const pe::SwitchWrite& write : worker_->cycle().writes) pipelines_.end_at(write.pe, now + 1);
   worker_->commit();
 }
 
@@ -144,9 +163,8 @@ void EngineBlock::visit_in_parallel(size_t shares, Cycle now) {
   for (size_t share = 0; share + 1 < shares; ++share) worker_->visit({seam(share), start(share + 1)}, now);
   for (Helper& helper : helpers_) {
     // One router's writes may come from several threads, and are carried out together.
-    std::vector<pe::SwitchWrite>& writes = helper.worker->cycle().writes;
-    worker_->cycle().writes.insert(worker_->cycle().writes.end(), writes.begin(), writes.end());
-    writes.clear();
+    move_to_end(helper.worker->cycle().writes, worker_->cycle().writes);
+    move_to_end(helper.worker->senders(), worker_->senders());
     agenda_.absorb(helper.agenda);
     context_.journal.absorb(helper.journal);
   }

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "tlm/engine/element_code.hpp"
+#include "tlm/engine/pipelines/pipelines.hpp"
 #include "tlm/engine/worker.hpp"
 
 namespace weft {
@@ -19,7 +20,9 @@ class EngineBlock final : public Block {
   void drive_beats(Cycle now) override;
   void commit(Cycle now) override;
 
-  Cycle next_work(Cycle now) const override { return agenda_.first_work(now); }
+  Cycle next_work(Cycle now) const override {
+    return std::min(agenda_.first_work(now), std::max(pipelines_.next_event(), now));
+  }
   bool is_polled() const override { return !fabric_->cuts().empty(); }
   void wake(PeIndex pe) override { agenda_.add(pe); }
   Core core(PeIndex pe) override;
@@ -27,9 +30,10 @@ class EngineBlock final : public Block {
   std::shared_ptr<const MachineState> state() const override { return fabric_; }
   EdgeState state_of(const Edge& edge) const override { return fabric_->state_of(edge); }
 
-  /// Lets cores run ahead of the clock, but not into `horizon`. In a run with a probe or stalls they never do.
+  /// Lets cores and pipelines run ahead of the clock, but not into `horizon`. In a run with a probe or stalls they
+  /// never do.
   void allow_leads(Cycle horizon);
-  /// Brings every core that is ahead back to the start of `cycle`, and lets none start again.
+  /// Brings all that is ahead back to the start of `cycle`, and lets none start again.
   void end_leads(Cycle cycle);
   /// Does that for one PE, and lets it start again.
   void end_lead(PeIndex pe, Cycle cycle);
@@ -44,6 +48,7 @@ class EngineBlock final : public Block {
     std::unique_ptr<Worker> worker;
   };
 
+  void take_due_pes(Cycle now);
   void visit_in_parallel(size_t shares, Cycle now);
   bool has_leads() const;
 
@@ -52,6 +57,7 @@ class EngineBlock final : public Block {
   std::map<const Program*, ElementCode> element_codes_;
   Leads leads_;
   Agenda agenda_;
+  Pipelines pipelines_;
   InputArbiter input_arbiter_;
   std::unique_ptr<Worker> worker_;
   std::deque<Helper> helpers_;

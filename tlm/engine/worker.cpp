@@ -55,7 +55,10 @@ template <class Io>
 [[gnu::always_inline]] inline Cycle Worker::take_turn(PeIndex pe, Tile& tile, QueueMask freed, Io& io) {
   if constexpr (!Io::kWatched) {
     if (tile.layout->element_code != nullptr && (tile.layout->local_code == nullptr || !leads_->of(pe).lead)) {
-      if (ElementTurn turn(tile, freed, io); turn.take()) return turn.wake();
+      if (ElementTurn turn(tile, freed, io); turn.take()) {
+        if (turn.asks_for_pipeline()) senders_.push_back(pe);
+        return turn.wake();
+      }
     }
   }
   return ask_scheduler(pe, tile, freed, io);

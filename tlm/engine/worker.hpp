@@ -34,6 +34,8 @@ class Worker {
   int64_t balance_of_leads() const { return ahead_.balance(); }
   /// It holds the writes that commit() will carry out.
   pe::CycleContext& cycle() { return cycle_; }
+  /// The PEs that have asked for a pipeline. The caller empties the list.
+  std::vector<PeIndex>& senders() { return senders_; }
 
  private:
   template <class Moves, class Io>
@@ -57,6 +59,7 @@ class Worker {
   TileMoves<true> watched_moves_;
   TileMoves<false> moves_;
   RunAhead ahead_;
+  std::vector<PeIndex> senders_;
 };
 
 }  // namespace weft

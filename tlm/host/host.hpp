@@ -33,6 +33,8 @@ class Host {
   bool has_finished() const { return has_no_more_calls_ && has_made_calls() && finished_ == calls_.size(); }
   /// Returns whether all its calls have finished, and the run is over.
   bool has_stopped() const { return has_stopped_; }
+  /// The last cycle of the run, once that is known.
+  Cycle last_cycle() const { return stop_at_; }
   /// Returns a note for each place where the host read something other than what was expected.
   const std::vector<Note>& misses() const { return misses_; }
   /// Returns which call cannot finish, and at which PEs. Call it once nothing can move.

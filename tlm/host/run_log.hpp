@@ -28,6 +28,8 @@ class RunLog {
   bool has_error() const;
 
   bool has_host() const { return host_.has_value(); }
+  /// Returns whether the host will stop the run after that cycle. It then needs to know when the mesh was last busy.
+  bool host_stops_after(Cycle cycle) const { return host_ && cycle >= host_->last_cycle(); }
   /// Lets any host act, ahead of end_cycle(). See Host::complete_cycle.
   Cycle serve_host(Cycle cycle, const CoreFinder& cores, std::vector<PeIndex>& woken);
 

@@ -2,13 +2,13 @@
 
 namespace weft {
 
-void Checkpoint::take(const Core& core) {
+void Checkpoint::take(const Core& core, unsigned unit) {
   is_saved_.fill(false);
   pieces_.clear();
   bytes_.clear();
   frame_ = core.state().frame;
   datapath_due_ = core.state().datapath_due;
-  save(&core.task(), sizeof(Thread) + core.program().registers * sizeof(uint32_t));
+  save(&core.thread(unit), sizeof(Thread) + core.program().registers * sizeof(uint32_t));
   const CoreLayout& layout = core.layout();
   if (layout.locals_offset != 0) save(&core.locals(), layout.memory_offset - layout.locals_offset);
 }

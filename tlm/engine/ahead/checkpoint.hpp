@@ -8,11 +8,11 @@
 
 namespace weft {
 
-/// What a core was before it ran ahead. It keeps the task's thread, and a copy of each line of memory from before its
+/// What a core was before it ran ahead. It keeps one thread, and a copy of each line of memory from before its
 /// first write.
 class Checkpoint {
  public:
-  void take(const Core& core);
+  void take(const Core& core, unsigned unit = kTaskThread);
   /// Puts the core back, and stays valid for the same state.
   void restore(const Core& core) const;
 

@@ -94,8 +94,9 @@ Progress stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run,
   const TaskClock clock{due, run.datapath_due, run.busy_until};
   // The scheduler does the element that ends the task.
   const uint32_t most = registers[step.end] - registers[step.index] - (step.next == kNoStep ? 1 : 0);
+  if (most < VectorColumns::kLeastColumn) return {at + 1, due};
   VectorSpan span = time_of_elements(core, step, clock, run.horizon, most);
-  const VectorColumns::Done done = run.columns.run(core, step, span.elements, *run.checkpoint);
+  const VectorColumns::Done done = run.columns.run(core, step, registers, span.elements, *run.checkpoint);
   if (done.elements != span.elements) span = time_of_elements(core, step, clock, run.horizon, done.elements);
   if (done.wrote_variable) run.written_until = span.last_start + 1;
   run.datapath_due = span.clock.datapath_due;

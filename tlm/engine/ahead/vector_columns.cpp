@@ -5,16 +5,14 @@
 namespace weft {
 namespace {
 
-/// For fewer elements, setting columns up costs more than it saves.
-constexpr uint32_t kLeastColumn = 4;
-
 constexpr bool is_store(Code code) {
   return code == Code::store_16 || code == Code::store_32 || code == Code::store_at;
 }
 constexpr bool is_load(Code code) { return code == Code::load_16 || code == Code::load_32 || code == Code::load_at; }
 
 bool has_column_form(Code code) {
-  constexpr std::array kOthers{Code::check_index, Code::require, Code::locate, Code::frame, Code::constant};
+  constexpr std::array kOthers{Code::check_index, Code::require,  Code::locate,
+                               Code::frame,       Code::constant, Code::receive};
   return is_arithmetic(code) || is_load(code) || std::ranges::count(kOthers, code) > 0;
 }
 
@@ -22,8 +20,11 @@ bool has_column_form(Code code) {
 
 bool suits_columns(const Program& program, const Step& step) {
   const std::span<const Operation> operations = program.operations_of(step);
-  if (operations.empty() || operations.size() > VectorColumns::kMostOperations || !is_store(operations.back().code))
+  const bool stores = !operations.empty() && is_store(operations.back().code);
+  if (operations.size() > VectorColumns::kMostOperations || stores == step.sends() ||
+      std::ranges::count(operations, Code::receive, &Operation::code) > 1) {
     return false;
+  }
   std::bitset<UINT8_MAX + 1> written;
   std::bitset<UINT8_MAX + 1> inputs;
   std::bitset<UINT8_MAX + 1> fixed;
@@ -36,7 +37,7 @@ bool suits_columns(const Program& program, const Step& step) {
     if (operand.bytes != 0) fix_descriptor(operand.descriptor, operand.dimensions);
   }
   for (const Operation& op : operations) {
-    if (&op != &operations.back() && !has_column_form(op.code)) return false;
+    if (!(stores && &op == &operations.back()) && !has_column_form(op.code)) return false;
     const CodeEffects effects = effects_of(op.code);
     if (op.code == Code::locate) fix_descriptor(op.a, op.dimensions);
     if (effects.reads_a && !written[op.a]) inputs.set(op.a);
@@ -46,16 +47,22 @@ bool suits_columns(const Program& program, const Step& step) {
   return (written & (inputs | fixed)).none();
 }
 
-VectorColumns::Done VectorColumns::run(const Core& core, const Step& step, uint32_t wanted, Checkpoint& checkpoint) {
+VectorColumns::Done VectorColumns::run(const Core& core, const Step& step, uint32_t* registers, uint32_t wanted,
+                                       Checkpoint& checkpoint, Wavelets wavelets) {
   core_ = &core;
   step_ = &step;
   checkpoint_ = &checkpoint;
-  registers_ = core.task().registers();
+  registers_ = registers;
+  wavelets_ = wavelets;
+  wrote_variable_ = false;
   memory_ = std::as_writable_bytes(core.memory()).data();
   uint32_t done = 0;
-  while (done < wanted && wanted >= kLeastColumn && run_elements(registers_[step.index] + done, wanted - done))
+  while (done < wanted && run_elements(registers_[step.index] + done, wanted - done)) {
     done += count_;
-  return {done, done > 0 && wrote_variable_};
+    if (wavelets.received != nullptr) wavelets_.received += count_;
+    if (wavelets.sent != nullptr) wavelets_.sent += count_;
+  }
+  return {done, wrote_variable_};
 }
 
 bool VectorColumns::run_elements(uint32_t first, uint32_t wanted) {
@@ -67,7 +74,7 @@ bool VectorColumns::run_elements(uint32_t first, uint32_t wanted) {
   is_written_.set(step_->index);
   values_[step_->index] = {first, 1};
   const std::span<const Operation> operations = core_->program().operations_of(*step_);
-  for (const Operation& op : operations.first(operations.size() - 1)) {
+  for (const Operation& op : operations.first(operations.size() - (step_->sends() ? 0 : 1))) {
     const std::optional<Values> result = evaluate(op);
     if (!result) return false;
     if (op.code == Code::check_index) continue;
@@ -75,7 +82,14 @@ bool VectorColumns::run_elements(uint32_t first, uint32_t wanted) {
     is_written_.set(op.result);
     results_.push_back(op.result);
   }
-  return store(operations.back());
+  if (!step_->sends()) return store(operations.back());
+  send();
+  return true;
+}
+
+void VectorColumns::send() {
+  std::memcpy(wavelets_.sent, as_column(value_of(step_->value)), count_ * sizeof(uint32_t));
+  write_registers();
 }
 
 const std::byte* VectorColumns::as_column(Values values) {
@@ -94,6 +108,7 @@ uint32_t VectorColumns::last_of(Values values) const {
 std::optional<VectorColumns::Values> VectorColumns::evaluate(const Operation& op) {
   if (is_load(op.code)) return load(op);
   if (op.code == Code::locate) return locate(op);
+  if (op.code == Code::receive) return Values{.column = pe::part_at<const std::byte>(wavelets_.received, 0)};
   const Values b = second_operand_of(op);
   if (op.code == Code::check_index) return is_below(b, op.array.count) ? std::optional(b) : std::nullopt;
   if (op.code != Code::require && op.code != Code::frame && op.code != Code::constant) return calculate(op);

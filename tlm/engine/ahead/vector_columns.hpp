@@ -9,8 +9,8 @@
 
 namespace weft {
 
-/// Returns whether no element of a local vector step needs a register that the one before it has written, and each
-/// ends with its only store.
+/// Returns whether no element of a vector step needs a register that the one before it has written, and each ends with
+/// its only store or send.
 bool suits_columns(const Program& program, const Step& step);
 
 /// Runs a vector step one operation at a time over many elements, in place of one element at a time.
@@ -21,11 +21,20 @@ class VectorColumns {
     bool wrote_variable = false;
   };
 
+  /// For a step that receives or sends, a word for each element.
+  struct Wavelets {
+    const uint32_t* received;
+    uint32_t* sent;
+  };
+
   /// Does up to `wanted` elements, and leaves the step's index as it is. It stops ahead of a run of elements in which
   /// one breaks a rule or reads what another writes.
-  Done run(const Core& core, const Step& step, uint32_t wanted, Checkpoint& checkpoint);
+  Done run(const Core& core, const Step& step, uint32_t* registers, uint32_t wanted, Checkpoint& checkpoint,
+           Wavelets wavelets = {});
 
   static constexpr unsigned kMostOperations = 24;
+  /// For fewer elements, setting columns up costs more than it saves.
+  static constexpr uint32_t kLeastColumn = 4;
 
  private:
   /// So many elements of a few operands fit into the host's first cache.
@@ -65,6 +74,7 @@ class VectorColumns {
   std::pair<int64_t, int64_t> bounds_of(Walk walk) const;
   std::optional<Values> load(const Operation& op);
   bool store(const Operation& op);
+  void send();
   void write_registers() const;
 
   const Core* core_ = nullptr;
@@ -72,6 +82,7 @@ class VectorColumns {
   Checkpoint* checkpoint_ = nullptr;
   uint32_t* registers_ = nullptr;
   std::byte* memory_ = nullptr;
+  Wavelets wavelets_{};
   /// The elements of this run. An operation may shorten it.
   uint32_t count_ = 0;
   bool wrote_variable_ = false;
@@ -80,9 +91,9 @@ class VectorColumns {
   std::bitset<UINT8_MAX + 1> is_written_;
   boost::container::static_vector<Register, kMostOperations> results_;
   boost::container::static_vector<Walk, kMostOperations> loads_;
-  /// An operation needs at most three, for two operands and a result. The extra lanes keep them out of step in the
-  /// cache.
-  alignas(64) std::array<std::array<uint32_t, kLength + kHostLanes>, size_t{3} * kMostOperations> columns_;
+  /// An operation needs at most three, for two operands and a result, and a send one. The extra lanes keep them out of
+  /// step in the cache.
+  alignas(64) std::array<std::array<uint32_t, kLength + kHostLanes>, size_t{3} * kMostOperations + 1> columns_;
   unsigned columns_used_ = 0;
 };
 
