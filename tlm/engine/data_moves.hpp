@@ -132,9 +132,7 @@ class DataMoves {
 
   [[gnu::always_inline]] void deliver(Tile& tile, Lane& lane, uint32_t bits) {
     if (lane.has_filter()) lane.filter().step({bits});
-    pe::Queue& input = tile.input_queues[lane.input_queue];
-    tile.inputs_visible_at = now_ + input.latency();
-    input.push({bits, WaveletKind::data, lane.color}, now_);
+    tile.fill_input(lane.input_queue, {bits, WaveletKind::data, lane.color}, now_);
     again_ = moved_ = true;
   }
 

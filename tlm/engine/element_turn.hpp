@@ -47,7 +47,7 @@ class ElementTurn {
       if (ready_ != 0) run(core_.task(), kTaskThread);
       return true;
     }
-    for (const unsigned unit : SetBits(state.live_microthreads)) {
+    for (const unsigned unit : SetBits<uint32_t>(state.live_microthreads & ~tile_.starved_microthreads)) {
       if (!look_at(core_.thread(unit), unit)) return false;
     }
     while (ready_ != 0) {
@@ -76,7 +76,9 @@ class ElementTurn {
     if (element.kind == ElementStep::Kind::await) return (core_.state().live_microthreads & element.step->operand) != 0;
     if (!may_use_queues(core_, element, unit)) return false;
     for (const unsigned queue : SetBits(element.input_queues)) {
-      if (!tile_.input_queues[queue].has_visible_head(now_)) return true;
+      if (tile_.input_queues[queue].has_visible_head(now_)) continue;
+      if (unit != kTaskThread && tile_.input_queues[queue].empty()) tile_.starved_microthreads |= bit(unit);
+      return true;
     }
     if (element.sends != 0) {
       const pe::Queue& output = tile_.output_queues[element.output_queue];
@@ -87,7 +89,7 @@ class ElementTurn {
   }
 
   [[gnu::always_inline]] unsigned first_by_rank() const {
-    if (std::has_single_bit(ready_)) return *SetBits(ready_);
+    if ((ready_ & (ready_ - 1)) == 0) return *SetBits(ready_);
     uint64_t first = UINT64_MAX;
     for (const unsigned unit : SetBits(ready_)) first = std::min(first, rank_of(core_, unit));
     return static_cast<uint8_t>(first);

@@ -44,8 +44,10 @@ Worker::Worker(const Surroundings& around)
 template <class Io>
 [[gnu::noinline]] Cycle Worker::ask_scheduler(PeIndex pe, Tile& tile, QueueMask freed, Io& io) {
   io.visit(tile, freed);
+  tile.starved_microthreads = 0;
   const LocalCode* const code = tile.layout->local_code;
-  if (code != nullptr && leads_->of(pe).lead && ahead_.stays_ahead(pe, tile, io)) return leads_->of(pe).lead->until;
+  if (code != nullptr && leads_->of(pe).lead && ahead_.stays_ahead(pe, tile, io))
+    return leads_->of(pe).lead->outcome.until;
   const Cycle wake = run_core(tile.core(), io);
   if (code == nullptr || !code->is_worth_starting(tile.core().task().step)) return wake;
   return ahead_.start(pe, tile, io).value_or(wake);
@@ -119,7 +121,7 @@ void Worker::commit() {
 
 void Worker::bring_back(PeIndex pe, Cycle cycle) {
   Tile& tile = fabric_->at(pe);
-  const Cycle until = leads_->of(pe).lead->until;
+  const Cycle until = leads_->of(pe).lead->outcome.until;
   io_.visit(tile);
   ahead_.bring_back(pe, tile, cycle, io_);
   if (tile.core().task().due < until) agenda_->add_at(tile.core().task().due, pe);

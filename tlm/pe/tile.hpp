@@ -48,6 +48,10 @@ struct Tile {
   /// The cycle for which the engine last set a timer.
   uint32_t timer = 0;
   QueueMask occupied_outputs = 0;
+  /// The engine has seen these wait for an empty queue, and need not look again until a wavelet comes or the scheduler
+  /// runs.
+  uint8_t starved_microthreads = 0;
+  std::array<uint8_t, 7> padding{};
   /// The ports that lead to another tile of the same block.
   PortSet neighbours;
   /// The ports at the mesh's edge that have a source or a sink attached.
@@ -96,13 +100,18 @@ struct Tile {
       }
       return;
     }
-    Queue& input = input_queues[lane.input_queue];
-    inputs_visible_at = static_cast<uint32_t>(cycle.now + input.latency());
-    input.push(wavelet, cycle.now);
+    fill_input(lane.input_queue, wavelet, cycle.now);
     if constexpr (Traced) {
       cycle.journal->record(
           {.pe = router.pe(), .kind = EventKind::transfer, .unit = lane.input_queue, .wavelet = wavelet});
     }
+  }
+
+  [[gnu::always_inline]] void fill_input(unsigned queue, const Wavelet& wavelet, Cycle entry) {
+    Queue& input = input_queues[queue];
+    if (input.empty()) starved_microthreads = 0;
+    inputs_visible_at = static_cast<uint32_t>(entry + input.latency());
+    input.push(wavelet, entry);
   }
 
   /// Removes a head that all its outputs have. A teardown raises task 29.

@@ -29,8 +29,8 @@ inline LaneRegisters registers_of(const Lane& lane) {
 /// arbiters' turns, and the cycles at which things are due.
 template <class Visitor>
 void visit_state(Tile& tile, Visitor& visitor) {
-  [[maybe_unused]] const auto& [layout, router, inputs_visible_at, timer, occupied_outputs, neighbours, edges, up_link,
-                                input_queues, output_queues] = tile;
+  [[maybe_unused]] const auto& [layout, router, inputs_visible_at, timer, occupied_outputs, starved_microthreads,
+                                padding, neighbours, edges, up_link, input_queues, output_queues] = tile;
   for (const Lane& lane : router.lanes()) visitor.lane(registers_of(lane), lane.buffer);
   for (uint8_t number = 0; number < kMaxQueues; ++number) {
     if (input_queues[number].is_in_use()) visitor.input_queue(number, input_queues[number]);

@@ -111,9 +111,10 @@ Progress run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& 
   const uint32_t count = registers[step.end] - registers[step.index];
   if (count - 1 >= ContiguousVector::kLength) return begin_vector(at, registers, run, due);
   const VectorSpan& span = run.times.of_rest(core, step);
-  if (due + span.last_start >= run.horizon || !at->vector->run(core, count, *run.checkpoint, run.scratch))
+  if (due + span.last_start >= run.limit || !at->vector->run(core, count, *run.checkpoint, run.scratch))
     return begin_vector(at, registers, run, due);
   registers[step.index] += count;
+  run.horizon = run.reach = std::max(run.horizon, due + span.last_start + 1);
   run.written_until = due + span.last_start + 1;
   if (span.clock.datapath_due != 0) run.datapath_due = due + span.clock.datapath_due;
   run.busy_until = due + span.clock.busy_until;

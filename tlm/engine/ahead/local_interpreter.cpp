@@ -24,8 +24,8 @@ class BorrowedIo {
 
 }  // namespace
 
-LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code, Cycle horizon, Checkpoint& checkpoint,
-                                                CoreIo& io) {
+LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code, Horizon horizon,
+                                                Checkpoint& checkpoint, CoreIo& io) {
   const BorrowedIo borrowed(io, journal_);
   journal_.violations.clear();
   journal_.written_until = 0;
@@ -38,7 +38,8 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   run_.stack = core.program().stack();
   run_.frame = core.state().frame;
   run_.passed = {};
-  run_.horizon = horizon;
+  run_.horizon = run_.reach = horizon.wanted;
+  run_.limit = horizon.limit;
   run_.datapath_due = core.state().datapath_due;
   run_.busy_until = run_.written_until = 0;
   run_.has_failed = false;
@@ -50,7 +51,8 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   core.task().step = core.index_of(*now.at->step);
   core.task().due = static_cast<uint32_t>(std::min<Cycle>(now.due, UINT32_MAX));
   core.state().datapath_due = static_cast<uint32_t>(run_.datapath_due);
-  return {run_.has_failed, run_.written_until, run_.busy_until, std::min(now.due + 1, horizon)};
+  return {run_.has_failed, run_.written_until, run_.busy_until, std::min(now.due + 1, run_.reach),
+          std::min(now.due, run_.reach)};
 }
 
 }  // namespace weft

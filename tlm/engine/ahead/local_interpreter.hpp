@@ -17,10 +17,17 @@ class LocalInterpreter {
     Cycle busy_until = 0;
     /// No step has run in this cycle or later.
     Cycle ran_before = 0;
+    /// The engine must visit the PE in this cycle at the latest. The task goes on there, or it is the horizon.
+    Cycle until = 0;
+  };
+  /// The steps that start before `wanted` run. The rest of a vector may run too, if it starts before `limit`.
+  struct Horizon {
+    Cycle wanted;
+    Cycle limit;
   };
 
-  /// Runs the steps that start before `horizon`. Of `io` it uses only what never changes.
-  Outcome run(Core core, const LocalCode& code, Cycle horizon, Checkpoint& checkpoint, CoreIo& io);
+  /// Of `io` it uses only what never changes.
+  Outcome run(Core core, const LocalCode& code, Horizon horizon, Checkpoint& checkpoint, CoreIo& io);
 
  private:
   /// It takes what the core's functions report.

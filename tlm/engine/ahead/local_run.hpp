@@ -49,6 +49,10 @@ struct LocalRun {
 
   /// No step starts in this cycle or later. A routine ends the run by setting it to 0.
   Cycle horizon = 0;
+  /// Cutting a vector in two is slow, so a whole one may move the horizon on, but not beyond `limit`. `reach` is where
+  /// it was last.
+  Cycle limit = 0;
+  Cycle reach = 0;
   Cycle datapath_due = 0;
   Cycle busy_until = 0;
   /// One past the cycle of the last write to a top-level variable.

@@ -60,22 +60,21 @@ std::optional<Cycle> RunAhead::start(PeIndex pe, pe::Tile& tile, pe::TileIoBase&
   Lead& lead = *entry.lead;
   lead.checkpoint.take(core);
   const Cycle horizon = std::min(leads_.horizon, due + (kShortestLead << entry.doublings));
-  lead.outcome = interpreter_->run(core, *tile.layout->local_code, horizon, lead.checkpoint, io);
+  lead.outcome = interpreter_->run(core, *tile.layout->local_code, {horizon, leads_.horizon}, lead.checkpoint, io);
   // The scheduler reports a broken rule, in its own cycle.
   if (lead.outcome.has_failed) run_again(lead, tile, core.task().due, io);
-  lead.until = std::min<Cycle>(core.task().due, horizon);
+  const Cycle until = lead.outcome.until;
   const size_t saved = lead.checkpoint.saved_bytes();
   if (saved > leads_.checkpoint_bytes() && entry.doublings > 0) --entry.doublings;
-  if (2 * saved <= leads_.checkpoint_bytes() && lead.until == horizon && entry.doublings < kMostDoublings)
-    ++entry.doublings;
-  if (lead.until < due + kUsefulLead) entry.not_before = static_cast<uint32_t>(lead.until + kPauseAfterUselessLead);
-  return lead.until;
+  if (2 * saved <= leads_.checkpoint_bytes() && until >= horizon && entry.doublings < kMostDoublings) ++entry.doublings;
+  if (until < due + kUsefulLead) entry.not_before = static_cast<uint32_t>(until + kPauseAfterUselessLead);
+  return until;
 }
 
 bool RunAhead::stays_ahead(PeIndex pe, pe::Tile& tile, pe::TileIoBase& io) {
   Leads::Entry& entry = leads_.of(pe);
   const bool is_alone = microthreads_wait(tile.core(), io);
-  if (is_alone && io.now < entry.lead->until) return true;
+  if (is_alone && io.now < entry.lead->outcome.until) return true;
   // Steps of no cost may have run in this cycle already, which is right unless a microthread goes ahead of them.
   bring_back(pe, tile, is_alone ? io.now + 1 : io.now, io);
   return false;
@@ -99,7 +98,7 @@ void RunAhead::bring_back(PeIndex pe, pe::Tile& tile, Cycle cycle, CoreIo& io) {
 void RunAhead::run_again(Lead& lead, pe::Tile& tile, Cycle horizon, CoreIo& io) {
   if (!interpreter_) interpreter_ = std::make_unique_for_overwrite<LocalInterpreter>();
   lead.checkpoint.restore(tile.core());
-  lead.outcome = interpreter_->run(tile.core(), *tile.layout->local_code, horizon, lead.checkpoint, io);
+  lead.outcome = interpreter_->run(tile.core(), *tile.layout->local_code, {horizon, horizon}, lead.checkpoint, io);
 }
 
 }  // namespace weft

@@ -15,8 +15,6 @@ namespace weft {
 struct Lead {
   Checkpoint checkpoint;
   LocalInterpreter::Outcome outcome;
-  /// The engine must visit the PE in this cycle, at the latest.
-  Cycle until = 0;
 };
 
 /// Which of a block's cores are ahead. Its threads share it, and each touches only the PEs that it visits.

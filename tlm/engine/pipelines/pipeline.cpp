@@ -153,6 +153,7 @@ void Pipeline::release(Cycle cycle) {
 void Pipeline::let_go(const WorkingThread& working, const Progress& progress) {
   const Stage& stage = stages_[working.stage];
   around_.agenda.add(stage.pe());
+  stage.tile->starved_microthreads = 0;
   if (progress.next == stage.next) return;
   const Step& step = *stage.element->step;
   Core core = stage.tile->core();
@@ -207,11 +208,14 @@ void Pipeline::put_back(const Timetable::Outcome& outcome, Cycle cycle) {
       const Wavelet held{*data_at(number, wavelet), WaveletKind::data, stage.color};
       const Cycle visible_at = std::max(cycle, start_ + outcome.visible_at(number, wavelet));
       const Cycle entry = visible_at - stage.buffer->latency();
-      stage.kind == Stage::Kind::lane ? tile.router.append(stage.lane(), Port::C, held, entry)
-                                      : stage.buffer->push(held, entry);
-      if (stage.kind == Stage::Kind::output_queue) tile.occupied_outputs |= bit(stage.queue);
-      if (stage.kind == Stage::Kind::input_queue)
-        tile.inputs_visible_at = std::max(tile.inputs_visible_at, static_cast<uint32_t>(visible_at));
+      if (stage.kind == Stage::Kind::lane) {
+        tile.router.append(stage.lane(), Port::C, held, entry);
+      } else if (stage.kind == Stage::Kind::input_queue) {
+        tile.fill_input(stage.queue, held, entry);
+      } else {
+        tile.occupied_outputs |= bit(stage.queue);
+        stage.buffer->push(held, entry);
+      }
       around_.agenda.add(stage.pe());
     }
   }
