@@ -8,7 +8,7 @@ namespace weft {
 namespace {
 
 /// With fewer PEs to visit than this, a thread costs more than it gives.
-constexpr size_t kLeastShare = 512;
+constexpr size_t kLeastShare = 128;
 /// While cores run ahead, a timer mostly starts another lead, which takes at least as long as this many visits.
 constexpr size_t kVisitsInLead = 64;
 
@@ -99,7 +99,7 @@ void EngineBlock::take_due_pes(Cycle now) {
 void EngineBlock::drive_beats(Cycle now) {
   const size_t visits = due_.size() + (has_leads() ? timed_ * kVisitsInLead : 0);
   const size_t shares = std::min(helpers_.size() + 1, visits / kLeastShare);
-  if (shares > 1) {
+  if (shares > 1 && thread_watch_.allows_threads(ThreadWatch::Clock::now())) {
     visit_in_parallel(shares, now);
   } else {
     worker_->visit(due_, now);
@@ -156,10 +156,16 @@ void EngineBlock::visit_in_parallel(size_t shares, Cycle now) {
     return std::partition_point(start(share), start(share + 1),
                                 [&](PeIndex pe) { return pe + reach < *start(share + 1); });
   };
-#pragma omp parallel for schedule(static, 1) num_threads(shares)
+  using Clock = ThreadWatch::Clock;
+  const Clock::time_point began = Clock::now();
+  Clock::rep work = 0;
+#pragma omp parallel for schedule(static, 1) num_threads(shares) reduction(+ : work)
   for (size_t share = 0; share < shares; ++share) {
+    const Clock::time_point own_start = Clock::now();
     (share == 0 ? worker_ : helpers_[share - 1].worker)->visit({start(share), seam(share)}, now);
+    work += (Clock::now() - own_start).count();
   }
+  thread_watch_.note_meeting(began, Clock::now(), Clock::duration(work));
   for (size_t share = 0; share + 1 < shares; ++share) worker_->visit({seam(share), start(share + 1)}, now);
   for (Helper& helper : helpers_) {
     // One router's writes may come from several threads, and are carried out together.

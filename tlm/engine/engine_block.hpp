@@ -4,6 +4,7 @@
 
 #include "tlm/engine/element_code.hpp"
 #include "tlm/engine/pipelines/pipelines.hpp"
+#include "tlm/engine/thread_watch.hpp"
 #include "tlm/engine/worker.hpp"
 
 namespace weft {
@@ -61,6 +62,7 @@ class EngineBlock final : public Block {
   InputArbiter input_arbiter_;
   std::unique_ptr<Worker> worker_;
   std::deque<Helper> helpers_;
+  ThreadWatch thread_watch_;
   std::vector<PeIndex> due_;
   /// How many of them are due by a timer.
   size_t timed_ = 0;

@@ -50,7 +50,10 @@ template <class Io>
     return leads_->of(pe).lead->outcome.until;
   const Cycle wake = run_core(tile.core(), io);
   if (code == nullptr || !code->is_worth_starting(tile.core().task().step)) return wake;
-  return ahead_.start(pe, tile, io).value_or(wake);
+  const std::optional<Cycle> until = ahead_.start(pe, tile, io);
+  // The turn may have sent a wavelet or made room for one, which must move while the core is ahead.
+  const bool holds_wavelets = tile.occupied_outputs != 0 || tile.router.occupied() != 0;
+  return until && !holds_wavelets ? *until : std::min(wake, until.value_or(kNever));
 }
 
 template <class Io>

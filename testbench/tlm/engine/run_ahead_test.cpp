@@ -1,5 +1,4 @@
-// Cores that run ahead must leave every cycle and every bit as the scheduler would. A run with a probe never runs
-// ahead.
+// Cores that run ahead must leave every cycle and every bit as the scheduler would.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -8,8 +7,8 @@
 
 #include "sim/verify/random/rng.hpp"
 #include "testbench/support/paths.hpp"
+#include "testbench/tlm/engine/plain_stepping.hpp"
 #include "tlm/isa/alu.hpp"
-#include "weft/engine.hpp"
 #include "weft/scenario.hpp"
 
 namespace weft::test {
@@ -99,6 +98,17 @@ const std::vector<std::string> kCslStatements{
     "@fmuls(~, ~, 0.5);",
     "@fmovs(@get_dsd(mem4d_dsd, .{ .tensor_access = |i, j|{ 3, 8 } -> g[20 * i + j] }), f[?]);",
     "@faddh(halves, halves, @get_dsd(mem1d_dsd, .{ .base_address = &h, .offset = ?, .extent = 60 }));",
+    "@fmovs(~, ~);",
+    "@fmovs(~, f[?]);",
+    "@fnegs(~, ~);",
+    "@fs2h(halves, @get_dsd(mem1d_dsd, .{ .base_address = &f, .offset = ?, .extent = 60 }));",
+    "@fh2s(@get_dsd(mem1d_dsd, .{ .base_address = &g, .offset = ?, .extent = 60 }), halves);",
+    "@fmach(halves, halves, halves, h[?]);",
+    "@mov32(words, r);",
+    "for (@range(u16, ?)) |k| @fadds(@get_dsd(mem1d_dsd, .{ .base_address = &g, .offset = @as(i16, 20 * k), "
+    ".extent = 40 }), ~, ~);",
+    "for (@range(u16, ?)) |k| { var v: i16; if (k < 5 + ?) v = -@as(i16, k); bump(&v); w[k] = @as(u32, v); }",
+    "for (@range(u16, #)) |k| w[k] = if (k > ? and w[k] & 1 == 0) w[k + n] else r;",
     "for (@range(u16, #)) |k| g[k + n] += @as(f32, k) * f[k];",
     "for (@range(u16, #)) |k| { r = r * 1664525 + 1013904223; if (r & 64 != 0) w[k] += r; }",
     "for (@range(u16, #)) |k| pointer[k + n] = mix(pointer[k], f[?]);",
@@ -134,6 +144,7 @@ std::string filled_in(const std::string& pattern, Rng& rng) {
 
 constexpr const char* kCslProgram = R"(param host_params = {};
 param sends: bool = false;
+const WORDS = LENGTH;
 const host = @import_module("<memcpy/memcpy>", host_params);
 const place = @import_module("<layout>");
 const lane = @get_color(0);
@@ -148,15 +159,16 @@ var w_pointer: [*]u32 = &w;
 var n: u16 = 3;
 var r: u32 = 7;
 const halves = @get_dsd(mem1d_dsd, .{ .base_address = &h, .extent = 60 });
-const words = @get_dsd(mem1d_dsd, .{ .base_address = &w, .extent = 12 });
+const words = @get_dsd(mem1d_dsd, .{ .base_address = &w, .extent = WORDS });
 noinline fn mix(a: f32, b: f32) f32 { var sum = a; add_to(&sum, b); return sum * 0.5; }
 fn add_to(sum: *f32, b: f32) void { sum.* += b; }
+fn bump(value: *i16) void { value.* -= 1; }
 fn go() void {
   r += @as(u32, place.get_x_coord() + 2 * place.get_y_coord());
   for (@range(u16, 60)) |k| { f[k] = @as(f32, k * 37 & 63) * 0.125; w[k] = @as(u32, k * k) + r; }
   for (@range(u16, 2)) |_| { FIRST }
-  if (sends) @mov32(@get_dsd(fabout_dsd, .{ .extent = 12, .output_queue = out_queue }), words, .{ .async = true })
-  else @mov32(words, @get_dsd(fabin_dsd, .{ .extent = 12, .input_queue = in_queue }), .{ .async = true });
+  if (sends) @mov32(@get_dsd(fabout_dsd, .{ .extent = WORDS, .output_queue = out_queue }), words, HOW)
+  else @mov32(words, @get_dsd(fabin_dsd, .{ .extent = WORDS, .input_queue = in_queue }), HOW);
   SECOND
   host.unblock_cmd_stream();
   THIRD
@@ -181,49 +193,26 @@ layout {
 std::string computing_csl(uint64_t seed) {
   Rng rng(seed);
   std::string text = kCslProgram;
+  const auto fill = [&text](std::string_view gap, const std::string& with) {
+    text.replace(text.find(gap), gap.size(), with);
+  };
+  fill("LENGTH", std::to_string(rng.one_of({12, 70, 170})));
+  for (unsigned side = 0; side < 2; ++side) fill("HOW", rng.one_of({".{ .async = true }", ".{}"}));
   for (const std::string_view gap : {"FIRST", "SECOND", "THIRD"}) {
     std::string statements;
-    for (unsigned left = rng.between(1, 4); left > 0; --left)
+    for (unsigned left = rng.below(5); left > 0; --left)
       statements += filled_in(kCslStatements[rng.below(kCslStatements.size())], rng) + "\n";
-    text.replace(text.find(gap), gap.size(), statements);
+    fill(gap, statements);
   }
   return text;
 }
 
-class IdleProbe final : public Probe {
-  void on_cycle(Cycle /*cycle*/, std::span<const Event> /*events*/) override {}
-};
-
-void expect_same_state(const Design& design, const MachineState& ahead, const MachineState& plain) {
-  for (PeIndex pe = 0; pe < design.mesh.size(); ++pe) {
-    EXPECT_TRUE(std::ranges::equal(ahead.memory(pe), plain.memory(pe))) << "PE " << pe;
-    EXPECT_TRUE(std::ranges::equal(ahead.tile(pe).core.threads, plain.tile(pe).core.threads, {}, &ThreadState::step,
-                                   &ThreadState::step));
-  }
-}
-
-void expect_same_result(const Design& design, const Result& ahead, const Result& plain) {
-  EXPECT_EQ(to_text(design, ahead), to_text(design, plain));
-  expect_same_state(design, *ahead.state, *plain.state);
-}
-
-uint64_t scenarios_to_compare() {
-  const char* longer = std::getenv("WEFT_AHEAD_SCENARIOS");
-  return longer != nullptr ? std::stoull(longer) : 300;
-}
-
 TEST(RunAhead, GivesTheResultOfPlainSteppingHoweverTheRunEnds) {
   std::map<Status, unsigned> endings;
-  IdleProbe probe;
   for (uint64_t seed = 1; seed <= scenarios_to_compare() && !HasFailure(); ++seed) {
     SCOPED_TRACE(computing_scenario(seed));
-    const Design design = parse_scenario(computing_scenario(seed));
-    const RunOptions options{.max_cycles = seed % 4 == 0 ? 6000 + seed * 53 % 9000 : 200'000};
-    RunOptions watched = options;
-    watched.probe = &probe;
-    const Result plain = Engine(design, watched).run();
-    expect_same_result(design, Engine(design, options).run(), plain);
-    ++endings[plain.status];
+    const Cycle limit = seed % 4 == 0 ? 6000 + seed * 53 % 9000 : 200'000;
+    ++endings[expect_same_as_plain_stepping(parse_scenario(computing_scenario(seed)), {.max_cycles = limit})];
   }
   for (const Status status : {Status::pass, Status::violation, Status::limit})
     EXPECT_GT(endings[status], 10) << name(status);
@@ -231,40 +220,43 @@ TEST(RunAhead, GivesTheResultOfPlainSteppingHoweverTheRunEnds) {
 
 TEST(RunAhead, GivesTheResultOfPlainSteppingForCslPrograms) {
   std::map<Status, unsigned> endings;
-  IdleProbe probe;
   const Scratch scratch;
-  for (uint64_t seed = 1; seed <= scenarios_to_compare() / 4 && !HasFailure(); ++seed) {
+  for (uint64_t seed = 1; seed <= scenarios_to_compare() / 2 && !HasFailure(); ++seed) {
     SCOPED_TRACE(computing_csl(seed));
     scratch.write("program.csl", computing_csl(seed));
     const Design design = parse_scenario("layout: program.csl\nhost: [{launch: go}, {copy_out: w, count: 9}]", {},
                                          scratch / "scenario.yaml");
     const Cycle limit = seed % 4 == 0 ? 900 + seed * 53 % 3000 : 200'000;
-    const Result plain = Engine(design, {.max_cycles = limit, .probe = &probe}).run();
-    expect_same_result(design, Engine(design, {.max_cycles = limit}).run(), plain);
-    ++endings[plain.status];
+    ++endings[expect_same_as_plain_stepping(design, {.max_cycles = limit}, seed % 3 == 0 ? 70 + seed % 300 : 0)];
   }
   for (const Status status : {Status::pass, Status::violation, Status::limit})
     EXPECT_GT(endings[status], 3) << name(status);
 }
 
-/// A mesh needs 512 PEs for each thread.
+TEST(RunAhead, AWaveletDoesNotWaitForTheCoreThatSentItOrMadeRoomForIt) {
+  const std::string work = "forall k in [0, 300) a[k] <- a[k] + v;";
+  for (const auto& [sender, receiver] :
+       {std::pair<std::string, std::string>("c[] <- v; " + work, "v <- c[]; v <- tsc[0];"),
+        {"forall k in [0, 25) c[] <- k; v <- tsc[0]; delay 900;",
+         "delay 99; v <- c[]; " + work + " forall k in [1, 25) a[k] <- c[];"}}) {
+    const Design design = parse_scenario(
+        fmt::format("mesh: [2, 1]\ncolors: [c]\nregions:\n  a: {{rect: [0, 0, 1, 1], routes: {{c: C>R}}, kernel: a}}\n"
+                    "  b: {{rect: [1, 0, 1, 1], routes: {{c: L>C}}, kernel: b}}\nkernels:\n"
+                    "  a: 'socket c; u32 v, a[300]; {{ {} }}'\n  b: 'socket c; u32 v, a[300]; {{ {} }}'\n",
+                    sender, receiver));
+    EXPECT_EQ(expect_same_as_plain_stepping(design, {}), Status::pass);
+  }
+}
+
+/// A mesh needs 128 PEs for each thread.
 TEST(RunAhead, TwoThreadsGiveTheResultOfPlainStepping) {
-  IdleProbe probe;
   for (const auto& [file, parameters] :
-       {std::pair("csl_stencil.yaml", std::vector<Assignment>{{"P", "32"}, {"STEPS", "2"}}),
-        std::pair("csl_matmul.yaml", std::vector<Assignment>{{"P", "32"}, {"T", "3"}, {"K", "1"}})}) {
+       {std::pair("csl_stencil.yaml", std::vector<Assignment>{{"P", "18"}, {"T", "8"}, {"STEPS", "2"}}),
+        std::pair("csl_matmul.yaml", std::vector<Assignment>{{"P", "18"}, {"T", "4"}, {"K", "1"}})}) {
     SCOPED_TRACE(file);
     const Design design = load_scenario(source_dir() / "configs/csl" / file, {parameters});
-    Engine ahead(design, {.threads = 2});
-    Engine plain(design, {.probe = &probe});
     // A PE that is a cycle late seldom changes the end, so the two are also compared on the way.
-    for (Cycle end = 0; plain.next_work() != kNever && !HasFailure(); end += 67) {
-      for (Engine* engine : {&ahead, &plain}) engine->run_until(end);
-      expect_same_state(design, ahead.state(), plain.state());
-    }
-    const Result result = plain.run();
-    EXPECT_EQ(result.status, Status::pass);
-    expect_same_result(design, ahead.run(), result);
+    EXPECT_EQ(expect_same_as_plain_stepping(design, {.threads = 2}, 67), Status::pass);
   }
 }
 
@@ -277,10 +269,10 @@ TEST(RunAhead, ACallerSeesAndChangesTheMemoryOfItsOwnCycle) {
     Engine plain(design, {.max_cycles = 30'000, .probe = &probe});
     for (Cycle end = 0; end < 20'000; end += 1 + seed * end % 1500) {
       for (Engine* engine : {&ahead, &plain}) engine->run_until(end);
-      expect_same_state(design, ahead.state(), plain.state());
+      expect_same_state(ahead, plain);
       for (Engine* engine : {&ahead, &plain}) engine->memory(1)[end % 2000] ^= 1;
     }
-    expect_same_result(design, ahead.run(), plain.run());
+    expect_same_ending(design, ahead, plain);
   }
 }
 

@@ -147,12 +147,12 @@ Cycle Pipeline::next_event() const { return threads_.empty() ? until_ : std::min
 
 void Pipeline::release(Cycle cycle) {
   for (; !threads_.empty() && threads_.back().done_at <= cycle; threads_.pop_back())
-    let_go(threads_.back(), whole_.stages[threads_.back().stage]);
+    let_go(threads_.back(), whole_.stages[threads_.back().stage], cycle);
 }
 
-void Pipeline::let_go(const WorkingThread& working, const Progress& progress) {
+void Pipeline::let_go(const WorkingThread& working, const Progress& progress, Cycle cycle) {
   const Stage& stage = stages_[working.stage];
-  around_.agenda.add(stage.pe());
+  around_.agenda.add_at(cycle, stage.pe());
   stage.tile->starved_microthreads = 0;
   if (progress.next == stage.next) return;
   const Step& step = *stage.element->step;
@@ -182,7 +182,7 @@ void Pipeline::end(Cycle cycle) {
       thread.checkpoint->restore(stages_[thread.stage].tile->core());
       if (!run_elements(thread, progress.next)) throw std::logic_error("a pipeline cannot repeat its elements");
     }
-    let_go(thread, progress);
+    let_go(thread, progress, cycle);
   }
   for (const Grant& grant : grants_) {
     if (outcome.stages[grant.stage].next == stages_[grant.stage].next) *grant.arbiter = grant.before;
@@ -216,8 +216,8 @@ void Pipeline::put_back(const Timetable::Outcome& outcome, Cycle cycle) {
         tile.occupied_outputs |= bit(stage.queue);
         stage.buffer->push(held, entry);
       }
-      around_.agenda.add(stage.pe());
     }
+    if (heads[number] < progress.next) around_.agenda.add_at(cycle, stage.pe());
   }
 }
 

@@ -72,7 +72,7 @@ class Pipeline {
   void find_end(WaveletNumber count);
   void make_claims();
   void take_wavelets();
-  void let_go(const WorkingThread& thread, const Progress& progress);
+  void let_go(const WorkingThread& thread, const Progress& progress, Cycle cycle);
   void put_back(const Timetable::Outcome& outcome, Cycle cycle);
 
   Surroundings around_;

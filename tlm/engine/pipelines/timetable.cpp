@@ -122,10 +122,8 @@ class Timetable::Run {
   WaveletNumber skip_periods(WaveletNumber next) {
     if (table_.count_ - next <= kPeriod) return 0;
     const std::optional<Time> growth = growth_in_period();
-    if (!growth) {
-      earlier_ = times_;
-      return 0;
-    }
+    earlier_ = times_;
+    if (!growth) return 0;
     int64_t periods = (table_.count_ - next) / kPeriod;
     for (size_t stage = 0; stage < table_.rows_.size(); ++stage) {
       const Row& row = table_.rows_[stage];
