@@ -55,7 +55,7 @@ class ComputingKernel {
   }
 
   std::string statement() {
-    switch (rng_.below(10)) {
+    switch (rng_.below(11)) {
       case 0:
         return fmt::format("forall k in [0, {}) g[k] <- g[k] + 0.25 * f[k + {}]; ", rng_.between(900, 1190),
                            rng_.below(9));
@@ -64,7 +64,8 @@ class ComputingKernel {
                            rng_.between(1, 302));
       case 2: return fmt::format("delay {}; stamp <- stamp + tsc[0]; ", rng_.below(900));
       case 3: return fmt::format("n <- (n + w[{}]) & 7; ", rng_.below(300));
-      case 4:
+      case 4: return "w[1] <- (r & 8 ? w[2] : 5) + (7 - n); s[2] <- (r & 16 ? n + 1 : n * 70000); ";
+      case 5:
         return rng_.percent(20) ? "assert r & 3; "
                                 : "{ i32 sum = 0; forall k in [0, 77) sum <- sum + w[k]; w[1] <- sum; } ";
       default: return vector();
