@@ -39,15 +39,16 @@ void expect_same_at_every_moment(const std::string& keys, const std::vector<Plac
   }
 }
 
-constexpr const char* kSends64 = "forall k in [0, 64) c[] <- k;";
+constexpr const char* kSends64 = "delay 9; forall k in [0, 64) c[] <- k;";
 constexpr const char* kTakes65Slowly = "forall k in [0, 65) a[k] <- c[] * v + v * k + 1;";
 
 TEST(DisturbedPipeline, ItsSenderSendsMoreWhileItDrains) {
-  expect_same_at_every_moment("",
-                              {{{0, 0}, "c: C>R", "forall k in [0, 64) c[] <- k; delay D; c[] <- 7; v <- tsc[0];"},
-                               {{1, 0}, "c: L>R", ""},
-                               {{2, 0}, "c: L>C", kTakes65Slowly}},
-                              110);
+  expect_same_at_every_moment(
+      "",
+      {{{0, 0}, "c: C>R", "delay 9; forall k in [0, 64) c[] <- k; delay D; v <- 7; c[] <- v; v <- tsc[0];"},
+       {{1, 0}, "c: L>R", ""},
+       {{2, 0}, "c: L>C", kTakes65Slowly}},
+      110);
 }
 
 TEST(DisturbedPipeline, AParallelBranchSendsMoreWhileItDrains) {
@@ -101,7 +102,7 @@ TEST(DisturbedPipeline, ItsBranchesHoldDifferentWavelets) {
 }
 
 TEST(DisturbedPipeline, ARelayEndsOrPausesInTheMiddle) {
-  for (const char* burst : {"0", "64"}) {
+  for (const char* burst : {"0", "128"}) {
     expect_same_at_every_moment(
         fmt::format("arch: {{base: wse3, timing: {{send: 1, fabric_burst: {}}}}}", burst),
         {{{0, 0}, "c: C>R", "delay 9; forall k in [0, 288) c[] <- k;"},

@@ -64,7 +64,7 @@ class ComputingKernel {
                            rng_.between(1, 302));
       case 2: return fmt::format("delay {}; stamp <- stamp + tsc[0]; ", rng_.below(900));
       case 3: return fmt::format("n <- (n + w[{}]) & 7; ", rng_.below(300));
-      case 4: return "w[1] <- (r & 8 ? w[2] : 5) + (7 - n); s[2] <- (r & 16 ? n + 1 : n * 70000); ";
+      case 4: return "w[1] <- (r & 8 ? w[2] : 5) + (7 - n); w[2] <- (xp)(r & 16 ? w[3] + n : 70000); ";
       case 5:
         return rng_.percent(20) ? "assert r & 3; "
                                 : "{ i32 sum = 0; forall k in [0, 77) sum <- sum + w[k]; w[1] <- sum; } ";
