@@ -14,8 +14,13 @@ class alignas(kPartAlignment) Filter {
   /// Its settings and its counter.
   const weft::Filter& registers() const { return registers_; }
   bool is_on() const { return is_on_ != 0; }
-  /// Returns whether it neither drops nor counts anything.
-  bool is_idle() const { return registers_.kind == FilterKind::none || !is_on(); }
+  /// Returns whether it passes any amount of data. It may count that.
+  bool passes_all_data() const {
+    const weft::Filter& filter = registers_;
+    const bool stays_open =
+        filter.kind == FilterKind::counter && filter.counter <= filter.limit && filter.limit <= filter.max;
+    return !is_on() || filter.kind == FilterKind::none || stays_open;
+  }
 
   bool rejects(const Wavelet& head) const { return is_on() && !passes(registers_, head); }
   /// Counts a wavelet that the C output has taken or dropped. It never sees one that is dropped for its filter bit.

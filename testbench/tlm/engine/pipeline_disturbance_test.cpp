@@ -78,6 +78,16 @@ TEST(DisturbedPipeline, ACoreRewritesItsRoute) {
                               40);
 }
 
+TEST(DisturbedPipeline, AFilterCountsOrDropsItsWavelets) {
+  expect_same_at_every_moment(
+      "allow: [rewrite-while-open]",
+      {{{0, 0}, "c: C>R", kSends64},
+       {{1, 0},
+        "c: L>C",
+        "filter c[] = counter(max: 20, limit: D); forall k in [0, 50) a[k] <- c[]; forall k in [0, 14) a[k] <- c[];"}},
+      25);
+}
+
 TEST(DisturbedPipeline, ItCrossesOneLinkTwice) {
   expect_same_at_every_moment("",
                               {{{0, 0}, "c: C>R", "delay D; forall k in [0, 64) c[] <- k;"},

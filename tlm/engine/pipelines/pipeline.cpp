@@ -6,6 +6,15 @@
 #include "tlm/design/bits.hpp"
 
 namespace weft {
+namespace {
+
+/// Lets any filter count the wavelets that have entered an input queue.
+void step_filter(const Stage& queue, const Timetable::Progress& progress) {
+  pe::Lane& lane = queue.lane();
+  for (WaveletNumber number = queue.next; lane.has_filter() && number < progress.next; ++number) lane.filter().step({});
+}
+
+}  // namespace
 
 Pipeline::Pipeline(std::vector<Stage> stages, WaveletNumber count, Cycle now, const Surroundings& around)
     : around_(around),
@@ -147,11 +156,13 @@ Cycle Pipeline::next_event() const { return threads_.empty() ? until_ : std::min
 
 void Pipeline::release(Cycle cycle) {
   for (; !threads_.empty() && threads_.back().done_at <= cycle; threads_.pop_back())
-    let_go(threads_.back(), whole_.stages[threads_.back().stage], cycle);
+    let_go(threads_.back(), whole_, cycle);
 }
 
-void Pipeline::let_go(const WorkingThread& working, const Progress& progress, Cycle cycle) {
+void Pipeline::let_go(const WorkingThread& working, const Timetable::Outcome& outcome, Cycle cycle) {
   const Stage& stage = stages_[working.stage];
+  const Progress& progress = outcome.stages[working.stage];
+  if (stage.parent != Stage::kNoParent) step_filter(stages_[stage.parent], outcome.stages[stage.parent]);
   around_.agenda.add_at(cycle, stage.pe());
   stage.tile->starved_microthreads = 0;
   if (progress.next == stage.next) return;
@@ -170,7 +181,6 @@ void Pipeline::let_go(const WorkingThread& working, const Progress& progress, Cy
 }
 
 void Pipeline::end(Cycle cycle) {
-  release(cycle);
   const auto time = static_cast<Timetable::Time>(cycle - start_);
   const bool is_over =
       std::ranges::all_of(whole_.stages, [&](const Progress& each) { return each.entered < time; }) &&
@@ -182,7 +192,7 @@ void Pipeline::end(Cycle cycle) {
       thread.checkpoint->restore(stages_[thread.stage].tile->core());
       if (!run_elements(thread, progress.next)) throw std::logic_error("a pipeline cannot repeat its elements");
     }
-    let_go(thread, progress, cycle);
+    let_go(thread, outcome, cycle);
   }
   for (const Grant& grant : grants_) {
     if (outcome.stages[grant.stage].next == stages_[grant.stage].next) *grant.arbiter = grant.before;

@@ -42,7 +42,7 @@ class Pipeline {
   /// The next cycle in which release() or end() must be called.
   Cycle next_event() const;
 
-  /// Lets the threads go on that have done their last elements before `cycle`.
+  /// Lets the threads go on that have done their last elements before `cycle`, which must be before until().
   void release(Cycle cycle);
   /// Leaves its tiles as they are at the start of `cycle`, and puts them on the agenda.
   void end(Cycle cycle);
@@ -72,7 +72,7 @@ class Pipeline {
   void find_end(WaveletNumber count);
   void make_claims();
   void take_wavelets();
-  void let_go(const WorkingThread& thread, const Progress& progress, Cycle cycle);
+  void let_go(const WorkingThread& thread, const Timetable::Outcome& outcome, Cycle cycle);
   void put_back(const Timetable::Outcome& outcome, Cycle cycle);
 
   Surroundings around_;

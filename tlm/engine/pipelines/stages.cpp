@@ -114,7 +114,7 @@ bool StageFinder::add_outputs(uint32_t number) {
     if (!add_lane(fabric_.at(fabric_.neighbour(tile.router.pe(), port)), opposite(port), number, port)) return false;
   }
   if (!outputs.has(Port::C)) return true;
-  if (lane.input_queue == pe::Lane::kNoQueue || lane.filters()) return false;
+  if (lane.input_queue == pe::Lane::kNoQueue || (lane.has_filter() && !lane.filter().passes_all_data())) return false;
   pe::Queue& input = tile.input_queues[lane.input_queue];
   return add({.kind = Stage::Kind::input_queue,
               .color = lane.color,

@@ -54,8 +54,8 @@ class StageFinder {
   explicit StageFinder(Fabric& fabric) : fabric_(fabric) {}
 
   /// Returns the stages that start at a thread of that PE, each behind its parent. There are none unless they hold only
-  /// data, share no link and meet no filter, their PEs hold no other wavelet, and the cores of their threads have
-  /// nothing else to do.
+  /// data, share no link and meet no filter that drops, their PEs hold no other wavelet, and the cores of their threads
+  /// have nothing else to do.
   std::vector<Stage> find(PeIndex sender, const IsFree& is_free);
 
  private:
