@@ -26,7 +26,9 @@ std::span<const uint32_t> Design::constants_of(PeIndex pe) const {
 }
 
 void Design::load_memory(PeIndex pe, std::span<uint16_t> memory) const {
-  std::ranges::copy(initial_memory(pe), memory.begin());
+  // With pointers, the standard library copies whole blocks.
+  const std::span<const uint16_t> initial = initial_memory(pe);
+  std::copy_n(initial.data(), initial.size(), memory.data());
   if (constant_offsets.empty() || program_of(pe) == nullptr) return;
   // A PE's own image was made by this function, and may have been changed since.
   if (!image_offsets.empty() && image_offsets[pe] != kProgramImage) return;

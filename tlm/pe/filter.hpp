@@ -17,8 +17,8 @@ class alignas(kPartAlignment) Filter {
   /// Returns whether it passes any amount of data. It may count that.
   bool passes_all_data() const {
     const weft::Filter& filter = registers_;
-    const bool stays_open =
-        filter.kind == FilterKind::counter && filter.counter <= filter.limit && filter.limit <= filter.max;
+    const bool stays_open = filter.kind == FilterKind::counter && filter.phase == weft::Filter::Phase::first &&
+                            filter.counter <= filter.limit && filter.limit <= filter.max;
     return !is_on() || filter.kind == FilterKind::none || stays_open;
   }
 
@@ -26,6 +26,11 @@ class alignas(kPartAlignment) Filter {
   /// Counts a wavelet that the C output has taken or dropped. It never sees one that is dropped for its filter bit.
   void step(const Wavelet& head) {
     if (is_on() && !kept_from_core(head)) registers_ = stepped(registers_, head);
+  }
+  /// Steps it for that many data wavelets. passes_all_data() must hold.
+  void count_data(uint32_t wavelets) {
+    if (!is_on() || registers_.kind == FilterKind::none || !registers_.count_data) return;
+    registers_.counter = static_cast<uint16_t>((registers_.counter + wavelets) % (registers_.limit + 1U));
   }
 
   void load(const weft::Filter& settings) { registers_ = settings; }

@@ -11,7 +11,7 @@ namespace {
 /// Lets any filter count the wavelets that have entered an input queue.
 void step_filter(const Stage& queue, const Timetable::Progress& progress) {
   pe::Lane& lane = queue.lane();
-  for (WaveletNumber number = queue.next; lane.has_filter() && number < progress.next; ++number) lane.filter().step({});
+  if (lane.has_filter()) lane.filter().count_data(static_cast<uint32_t>(progress.next - queue.next));
 }
 
 }  // namespace
