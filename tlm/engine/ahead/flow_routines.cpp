@@ -33,16 +33,16 @@ bool ends_task(const Program& program, const Step& step, uint32_t* registers) {
   return next == kNoStep;
 }
 
-Progress jump(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
+Continuation jump(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
   return {at->next, pay(at, run, due)};
 }
 
-Progress branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   return {registers[at->a] != 0 ? at->next : at->target, pay(at, run, due)};
 }
 
 template <Code Test, bool Immediate>
-Progress test_and_branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation test_and_branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const uint32_t outcome = compute(Test, registers[at->a], operand_b<Immediate>(at, registers));
   registers[at->result] = outcome;
   return {outcome != 0 ? at->next : at->target, pay(at, run, due)};
@@ -54,7 +54,7 @@ Routine branch_with(const Operation& test) {
 }
 
 /// Ends a step that delays, checks, calls or returns.
-Progress act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   Core core = *run.core;
   const Step& step = *at->step;
   run.io->now = due;
@@ -71,7 +71,7 @@ Progress act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle du
   return {run.code->entry(next), pay(cost, run, due)};
 }
 
-Progress end_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation end_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Step& step = *at->step;
   const uint32_t left = registers[step.end] - ++registers[step.index];
   return {left != 0 ? at->target : at->next, pay(element_cost(*run.core, step, registers, left), run, due)};
@@ -79,16 +79,17 @@ Progress end_element(const Instruction* at, uint32_t* registers, LocalRun& run, 
 
 }  // namespace
 
-Progress stop(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
+Continuation stop(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
   run.horizon = 0;
   return {at, due};
 }
 
-Progress stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
-  return ends_task(run.core->program(), *at->step, registers) ? stop(at, registers, run, due) : Progress{at + 1, due};
+Continuation stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return ends_task(run.core->program(), *at->step, registers) ? stop(at, registers, run, due)
+                                                              : Continuation{at + 1, due};
 }
 
-[[gnu::noinline]] Progress begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] Continuation begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Core& core = *run.core;
   const Step& step = *at->step;
   const TaskClock clock{due, run.datapath_due, run.busy_until};
@@ -105,7 +106,7 @@ Progress stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run,
   return {registers[step.index] == registers[step.end] ? at->next : at + 1, span.clock.due};
 }
 
-Progress run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Core& core = *run.core;
   const Step& step = *at->step;
   const uint32_t count = registers[step.end] - registers[step.index];
@@ -121,7 +122,9 @@ Progress run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& 
   return {at->next, due + span.clock.due};
 }
 
-Progress unwind(const Instruction* at, uint32_t* /*registers*/, LocalRun& /*run*/, Cycle due) { return {at + 1, due}; }
+Continuation unwind(const Instruction* at, uint32_t* /*registers*/, LocalRun& /*run*/, Cycle due) {
+  return {at + 1, due};
+}
 
 Routine ending_of(const Step& step) {
   if (step.is_vector) return end_element;
@@ -129,9 +132,9 @@ Routine ending_of(const Step& step) {
   return step.action == Action::branch ? branch : act;
 }
 
-Progress fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   due = pay(at, run, due);
-  return due < run.horizon ? proceed(at, registers, run, due) : Progress{at + 1, due};
+  return due < run.horizon ? proceed(at, registers, run, due) : Continuation{at + 1, due};
 }
 
 Routine branch_on(const Operation& test) {

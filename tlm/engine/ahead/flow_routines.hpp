@@ -9,20 +9,20 @@ namespace weft::flow {
 inline constexpr size_t kMostOperationsToUndo = 4;
 
 /// Leaves the step to the scheduler.
-Progress stop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+Continuation stop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Does that if the step would end the task this time.
-Progress stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+Continuation stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Tries to do many elements of the vector at once.
-Progress begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+Continuation begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Does all of a ContiguousVector if it can, and otherwise calls begin_vector(). The step must not end the task.
-Progress run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+Continuation run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Returns to the interpreter's loop, so that the host's stack stays shallow in a build that is not optimized.
-Progress unwind(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+Continuation unwind(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 
 /// Returns the routine that pays for the step, takes its action, and finds the next one.
 Routine ending_of(const Step& step);
 /// Ends a step whose successor lies right behind it.
-Progress fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+Continuation fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Returns the routine that does `test` and then ends a step with a branch on it, or null if there is none.
 Routine branch_on(const Operation& test);
 

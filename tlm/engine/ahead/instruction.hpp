@@ -13,13 +13,13 @@ struct LocalRun;
 class ContiguousVector;
 
 /// The next instruction, and the cycle in which its step starts.
-struct Progress {
+struct Continuation {
   const Instruction* at;
   Cycle due;
 };
 
 /// Carries out `at` and those that follow it, until one jumps or ends the run.
-using Routine = Progress (*)(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+using Routine = Continuation (*)(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 
 struct Instruction {
   Routine routine = nullptr;

@@ -45,7 +45,7 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   run_.has_failed = false;
 
   uint32_t* const registers = core.task().registers();
-  Progress now{code.entry(core.task().step), core.task().due};
+  Continuation now{code.entry(core.task().step), core.task().due};
   while (now.due < run_.horizon) now = now.at->routine(now.at, registers, run_, now.due);
 
   core.task().step = core.index_of(*now.at->step);

@@ -67,12 +67,13 @@ struct LocalRun {
 };
 
 /// Goes on with the next instruction.
-[[gnu::always_inline]] inline Progress proceed(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::always_inline]] inline Continuation proceed(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                   Cycle due) {
   return at[1].routine(at + 1, registers, run, due);
 }
 
 /// Ends the run, and leaves the step to the scheduler, which reports the broken rule.
-inline Progress fail_at(const Instruction* at, LocalRun& run, Cycle due) {
+inline Continuation fail_at(const Instruction* at, LocalRun& run, Cycle due) {
   run.has_failed = true;
   run.horizon = 0;
   return {at, due};

@@ -15,21 +15,21 @@ constexpr uint32_t extended(uint32_t value, Extension extension) {
 }
 
 template <Code Arithmetic, bool Immediate, Extension Extend = Extension::none>
-Progress calculate(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation calculate(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const uint32_t b = operand_b<Immediate>(at, registers);
   if (is_integer_division(Arithmetic) && b == 0) return fail_at(at, run, due);
   registers[at->result] = extended(compute(Arithmetic, registers[at->a], b), Extend);
   return proceed(at, registers, run, due);
 }
 
-Progress move_two_constants(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation move_two_constants(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   registers[at->result] = at->immediate;
   registers[at->a] = at->second_immediate;
   return proceed(at, registers, run, due);
 }
 
 /// Leaves the operation to the core's own functions. It is for the rare ones, and for the rare cases of the others.
-[[gnu::noinline]] Progress ask_core(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] Continuation ask_core(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Core& core = *run.core;
   const Operation& op = *at->operation;
   CoreIo& io = *run.io;
@@ -61,7 +61,7 @@ Progress move_two_constants(const Instruction* at, uint32_t* registers, LocalRun
 
 /// For the other operations that touch no memory.
 template <Code Kind, bool Immediate>
-Progress look_up(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation look_up(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const uint32_t b = operand_b<Immediate>(at, registers);
   uint32_t& result = registers[at->result];
   if constexpr (Kind == Code::check_index) {
@@ -86,7 +86,7 @@ Progress look_up(const Instruction* at, uint32_t* registers, LocalRun& run, Cycl
   return proceed(at, registers, run, due);
 }
 
-Progress skip_if_zero(const Instruction* at, uint32_t* registers, LocalRun& /*run*/, Cycle due) {
+Continuation skip_if_zero(const Instruction* at, uint32_t* registers, LocalRun& /*run*/, Cycle due) {
   return {at + 1 + (registers[at->a] == 0 ? at->immediate : 0), due};
 }
 
@@ -122,7 +122,8 @@ template <Addressing Mode, class Element>
 }
 
 template <Addressing Mode>
-[[gnu::always_inline]] inline Progress give_up(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::always_inline]] inline Continuation give_up(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                   Cycle due) {
   // Only a pointer can be right in another way, such as by wrapping around.
   const bool may_be_right = Mode == Addressing::pointer || Mode == Addressing::constant_pointer;
   return may_be_right ? ask_core(at, registers, run, due) : fail_at(at, run, due);
@@ -137,7 +138,7 @@ template <class Element>
 }
 
 template <Addressing Mode, class Element>
-[[gnu::noinline]] Progress load_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] Continuation load_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const ByteAddress address = address_of<Mode, Element>(at, registers, run);
   const Region region = region_of<Mode, Element>(address, at, registers, run);
   if (region == Region::unknown) return give_up<Mode>(at, registers, run, due);
@@ -152,21 +153,21 @@ template <Addressing Mode, class Element>
 }
 
 template <class Element>
-Progress load_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation load_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   if ((run.passed.loads[sizeof(Element) / sizeof(uint32_t)] & at->frame_bit) == 0)
     return load_element<Addressing::frame, Element>(at, registers, run, due);
   registers[at->result] = element_at<Element>(run.memory + run.frame + at->immediate);
   return proceed(at, registers, run, due);
 }
 
-[[gnu::noinline]] Progress save_and_retry(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due,
-                                          ByteAddress first, ByteAddress end) {
+[[gnu::noinline]] Continuation save_and_retry(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due,
+                                              ByteAddress first, ByteAddress end) {
   run.checkpoint->before_write(*run.core, first, end);
   return at->routine(at, registers, run, due);
 }
 
 template <Addressing Mode, class Element>
-[[gnu::noinline]] Progress store_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] Continuation store_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const ByteAddress address = address_of<Mode, Element>(at, registers, run);
   const Region region = region_of<Mode, Element>(address, at, registers, run);
   if (region == Region::unknown) return give_up<Mode>(at, registers, run, due);
@@ -189,7 +190,7 @@ template <Addressing Mode, class Element>
 }
 
 template <class Element>
-Progress store_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+Continuation store_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   if ((run.passed.stores[sizeof(Element) / sizeof(uint32_t)] & at->frame_bit) == 0)
     return store_element<Addressing::frame, Element>(at, registers, run, due);
   const ByteAddress address = run.frame + at->immediate;
