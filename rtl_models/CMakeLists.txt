@@ -1,9 +1,9 @@
 # The signal view does not link the engine: it is a second implementation of the fabric.
 weft_library(signal)
 weft_sources(weft_signal systemc systemc bench_clock.cpp bundle.cpp clock_gate.cpp clocked.cpp color_registers.cpp
-  edges.cpp footprint.cpp object_pool.cpp packed.cpp parts.cpp ramps.cpp router_monitor.cpp router_wires.cpp
+  edges.cpp object_pool.cpp packed.cpp parts.cpp ramps.cpp router_monitor.cpp router_wires.cpp
   sensitivity.cpp signal_bench.cpp signal_block.cpp signal_core.cpp signal_mesh.cpp signal_router.cpp signal_tile.cpp
-  stagger.cpp tile_array.cpp wires.cpp)
+  stagger.cpp tile_array.cpp wires.cpp working_set.cpp)
 weft_sources(weft_signal systemc systemc/network allocator.cpp packet_node.cpp packet_router.cpp packet_wires.cpp signal_allocator.cpp
   signal_network.cpp)
 target_link_libraries(weft_signal PUBLIC weft::model weft::systemc)

@@ -47,10 +47,10 @@ class QuickQueue final : public Gated<Queue> {
     request_edge_on(pop);
   }
 
-  void add_to(Footprints& footprints) const override {
-    footprints.settling.add_between(outputs_, fill_);
-    footprints.edge.add_between(outputs_, pins_);
-    cell_.add_to(footprints.edge);
+  void add_to(WorkingSets& working_sets) const override {
+    working_sets.settling.add_between(outputs_, fill_);
+    working_sets.edge.add_between(outputs_, pins_);
+    cell_.add_to(working_sets.edge);
   }
 
   void on_reset() override {

@@ -76,14 +76,14 @@ class QuickRouter final : public Gated<Router> {
     changes_.listen(stalls, kStalls);
   }
 
-  void add_to(Footprints& footprints) const override {
-    changes_.add_causes_to(footprints.edge);
-    footprints.edge.add_between(is_reset_, in_flight_);
-    changes_.add_to(footprints.settling);
-    footprints.settling.add_between(is_reset_, map_);
-    footprints.settling.add(pins_.clk_i);
-    footprints.settling.add_between(pins_.in_request_i, pins_.take_beats_i);
-    cell_.add_to(footprints.settling);
+  void add_to(WorkingSets& working_sets) const override {
+    changes_.add_causes_to(working_sets.edge);
+    working_sets.edge.add_between(is_reset_, in_flight_);
+    changes_.add_to(working_sets.settling);
+    working_sets.settling.add_between(is_reset_, map_);
+    working_sets.settling.add(pins_.clk_i);
+    working_sets.settling.add_between(pins_.in_request_i, pins_.take_beats_i);
+    cell_.add_to(working_sets.settling);
   }
 
   void on_reset() override {

@@ -81,11 +81,11 @@ RtlStop RtlCell::unseen_edge(bool rst_n) {
   return before ? before : after;
 }
 
-void RtlCell::add_to(Footprint& footprint) const {
+void RtlCell::add_to(WorkingSet& working_set) const {
   // The references to the context and the instance come first.
-  footprint.add_bytes(this, 2 * sizeof(void*));
-  footprint.add(site_.pe);
-  for (const std::span<const std::byte> bytes : instance_.memory()) footprint.add_bytes(bytes.data(), bytes.size());
+  working_set.add_bytes(this, 2 * sizeof(void*));
+  working_set.add(site_.pe);
+  for (const std::span<const std::byte> bytes : instance_.memory()) working_set.add_bytes(bytes.data(), bytes.size());
 }
 
 void RtlCell::note_traffic() {

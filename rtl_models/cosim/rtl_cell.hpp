@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rtl_models/cosim/rtl_options.hpp"
-#include "rtl_models/systemc/footprint.hpp"
+#include "rtl_models/systemc/working_set.hpp"
 
 namespace weft {
 
@@ -55,7 +55,7 @@ class RtlCell {
   }
   void note_edge() { context_.clocked.push_back(site_.pe); }
   /// Adds what evaluate() touches.
-  void add_to(Footprint& footprint) const;
+  void add_to(WorkingSet& working_set) const;
   void note_teardowns(ColorMask colors) { context_.teardowns.emplace_back(site_.pe, colors); }
   void note_traffic();
   /// Fails unless that output, which has just been reset, is all zeros.

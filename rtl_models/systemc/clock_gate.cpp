@@ -63,22 +63,22 @@ Activity ClockGate::all_bits() const { return ~Activity{0} >> (parts_.size() - b
 
 void ClockGate::start_of_simulation() {
   is_out_of_reset_ = &rst_n.read();
-  Footprints footprints;
-  footprints.edge.add_activation(edge_, edge_process_);
-  footprints.settling.add_activation(output_delay_, output_process_);
-  for (Footprint* footprint : {&footprints.edge, &footprints.settling}) {
-    awake_.add_causes_to(*footprint);
-    footprint->add_between(showing_, parts_[bits_used_ - 1]);
+  WorkingSets working_sets;
+  working_sets.edge.add_activation(edge_, edge_process_);
+  working_sets.settling.add_activation(output_delay_, output_process_);
+  for (WorkingSet* working_set : {&working_sets.edge, &working_sets.settling}) {
+    awake_.add_causes_to(*working_set);
+    working_set->add_between(showing_, parts_[bits_used_ - 1]);
   }
   for_parts(all_bits(), [&](const GatedPart& part, Activity /*raised*/) {
-    footprints.start_part(part.first_bit_);
-    footprints.edge.add(part);
-    footprints.settling.add(part);
-    part.add_to(footprints);
+    working_sets.start_part(part.first_bit_);
+    working_sets.edge.add(part);
+    working_sets.settling.add(part);
+    part.add_to(working_sets);
   });
-  add_signals_to(footprints);
-  edges_.set_footprint(edge_slot_, footprints.edge);
-  outputs_.set_footprint(output_slot_, footprints.settling);
+  add_signals_to(working_sets);
+  edges_.set_working_set(edge_slot_, working_sets.edge);
+  outputs_.set_working_set(output_slot_, working_sets.settling);
 }
 
 void ClockGate::reset() {

@@ -12,10 +12,10 @@ namespace weft {
 
 class GatedPart;
 
-/// The footprints of a PE at the rising edge, and while its links settle after that.
-struct Footprints {
-  Footprint edge;
-  Footprint settling;
+/// The working sets of a PE at the rising edge, and while its links settle after that.
+struct WorkingSets {
+  WorkingSet edge;
+  WorkingSet settling;
 
   void start_part(unsigned activity_bit) {
     edge.start_part(activity_bit);
@@ -42,7 +42,7 @@ class ClockGate : public PeModule {
   ClockGate(const sc_core::sc_module_name& name, PeIndex pe, Stagger& edges, Stagger& outputs);
 
   /// Adds the signals between the parts.
-  virtual void add_signals_to(Footprints& footprints) const = 0;
+  virtual void add_signals_to(WorkingSets& working_sets) const = 0;
 
  private:
   SC_HAS_PROCESS(ClockGate);
@@ -98,7 +98,7 @@ class GatedPart {
   /// Drives the outputs that come from registers. It follows a reset, and an edge that has called show_after_edge().
   virtual void show() {}
   /// Adds the part's own state and processes.
-  virtual void add_to(Footprints& footprints) const = 0;
+  virtual void add_to(WorkingSets& working_sets) const = 0;
   /// Lets the gate adopt the parts inside this one.
   virtual void offer_children(ClockGate& /*gate*/) {}
 

@@ -32,12 +32,12 @@ void UpRamp::end_of_elaboration() {
   changes_.listen(link.ready, kRampInputs);
 }
 
-void UpRamp::add_to(Footprints& footprints) const {
-  changes_.add_to(footprints.settling);
-  changes_.add_causes_to(footprints.edge);
-  footprints.add_between(pe_, sides_);
-  footprints.edge.add_elements(sides_);
-  footprints.settling.add_elements(sides_);
+void UpRamp::add_to(WorkingSets& working_sets) const {
+  changes_.add_to(working_sets.settling);
+  changes_.add_causes_to(working_sets.edge);
+  working_sets.add_between(pe_, sides_);
+  working_sets.edge.add_elements(sides_);
+  working_sets.settling.add_elements(sides_);
 }
 
 void UpRamp::drive() {
@@ -112,10 +112,10 @@ void DownRamp::end_of_elaboration() {
   changes_.listen(link.beat, kRampInputs);
 }
 
-void DownRamp::add_to(Footprint& footprint) const {
-  changes_.add_to(footprint);
-  footprint.add_between(latency_, sides_);
-  footprint.add_elements(sides_);
+void DownRamp::add_to(WorkingSet& working_set) const {
+  changes_.add_to(working_set);
+  working_set.add_between(latency_, sides_);
+  working_set.add_elements(sides_);
 }
 
 void DownRamp::decode() {

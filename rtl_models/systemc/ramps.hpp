@@ -34,7 +34,7 @@ class UpRamp final : public Gated<Clocked> {
 
   void before_end_of_elaboration() override;
   void end_of_elaboration() override;
-  void add_to(Footprints& footprints) const override;
+  void add_to(WorkingSets& working_sets) const override;
   void drive();
   void show() override { drive(); }
   void on_reset() override;
@@ -60,7 +60,7 @@ class DownRamp final : public sc_core::sc_module, public Packed {
   DownRamp(const sc_core::sc_module_name& name, unsigned latency, const QueueWiring& queues);
 
   /// Adds its state and its process.
-  void add_to(Footprint& footprint) const;
+  void add_to(WorkingSet& working_set) const;
 
  private:
   SC_HAS_PROCESS(DownRamp);

@@ -28,10 +28,10 @@ void RouterMonitor::end_of_elaboration() {
   for (const Port port : kAllPorts) request_edge_on(wires_.outbound[index(port)]->beat, output_bit(port));
 }
 
-void RouterMonitor::add_to(Footprints& footprints) const {
-  footprints.edge.add_between(pe_, place_of_);
-  footprints.edge.add(*events_);
-  footprints.edge.add_elements(lanes_);
+void RouterMonitor::add_to(WorkingSets& working_sets) const {
+  working_sets.edge.add_between(pe_, place_of_);
+  working_sets.edge.add(*events_);
+  working_sets.edge.add_elements(lanes_);
 }
 
 RouterMonitor::Lane& RouterMonitor::add(Color color) {

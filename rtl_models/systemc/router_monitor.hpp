@@ -43,7 +43,7 @@ class RouterMonitor final : public Gated<Clocked> {
   };
 
   void end_of_elaboration() override;
-  void add_to(Footprints& footprints) const override;
+  void add_to(WorkingSets& working_sets) const override;
   void follow_switches();
   void look_up_positions(Lane& lane) const;
   void note_switch_moves(const RouterSwitches& before, const RouterSwitches& now);

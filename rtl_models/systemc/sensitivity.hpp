@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "rtl_models/systemc/footprint.hpp"
+#include "rtl_models/systemc/working_set.hpp"
 
 namespace weft {
 
@@ -46,11 +46,11 @@ class Sensitivity {
   Causes take() { return std::exchange(causes_, 0); }
 
   /// Adds what raise() touches while there are causes.
-  void add_causes_to(Footprint& footprint) const { footprint.add(causes_); }
+  void add_causes_to(WorkingSet& working_set) const { working_set.add(causes_); }
   /// Adds what a run of the process touches.
-  void add_to(Footprint& footprint) const {
-    footprint.add_activation(event_, process_);
-    add_causes_to(footprint);
+  void add_to(WorkingSet& working_set) const {
+    working_set.add_activation(event_, process_);
+    add_causes_to(working_set);
   }
 
  private:
@@ -74,9 +74,9 @@ class ListenerList {
 
  protected:
   ~ListenerList() = default;
-  void add_listeners_to(Footprint& footprint) const {
+  void add_listeners_to(WorkingSet& working_set) const {
     for (const Entry& entry : entries_) {
-      if (entry.listener != nullptr) entry.listener->add_causes_to(footprint);
+      if (entry.listener != nullptr) entry.listener->add_causes_to(working_set);
     }
   }
   [[gnu::always_inline]] void raise_listeners() const {
@@ -121,12 +121,12 @@ class SensedSignal : public sc_core::sc_signal<T>, public ListenerList {
   }
 
   /// Adds what a write and its update touch. Of the `sc_object`, that is only the first and the last word.
-  void add_to(Footprint& footprint) const {
+  void add_to(WorkingSet& working_set) const {
     const sc_core::sc_object& object = *this;
-    footprint.add_bytes(&object, sizeof(void*));
-    footprint.add_between(reinterpret_cast<const void* const*>(&object + 1)[-1],
-                          static_cast<const ListenerList&>(*this));
-    add_listeners_to(footprint);
+    working_set.add_bytes(&object, sizeof(void*));
+    working_set.add_between(reinterpret_cast<const void* const*>(&object + 1)[-1],
+                            static_cast<const ListenerList&>(*this));
+    add_listeners_to(working_set);
   }
 
  protected:

@@ -8,7 +8,7 @@
 namespace weft {
 namespace {
 
-/// A core's footprint has a bit for each input queue, then for each output queue, and then this one for the rest.
+/// A core's working set has a bit for each input queue, then for each output queue, and then this one for the rest.
 constexpr unsigned kCoreBit = 2 * kMaxQueues;
 /// The state that every cycle uses comes first.
 constexpr size_t kMostFetchedState = 512;
@@ -182,28 +182,28 @@ void SignalCore::end_of_elaboration() {
 }
 
 void SignalCore::start_of_simulation() {
-  Footprint footprint;
-  footprint.start_part(kCoreBit);
-  footprint.add_activation(links_settled_, run_process_);
-  inputs_changed_.add_causes_to(footprint);
-  footprint.add_between(pe_, seen_moves_);
-  footprint.add(*teardown_);
-  footprint.add_bytes(state_.data(), std::min<size_t>(core_.layout().memory_offset, kMostFetchedState));
+  WorkingSet working_set;
+  working_set.start_part(kCoreBit);
+  working_set.add_activation(links_settled_, run_process_);
+  inputs_changed_.add_causes_to(working_set);
+  working_set.add_between(pe_, seen_moves_);
+  working_set.add(*teardown_);
+  working_set.add_bytes(state_.data(), std::min<size_t>(core_.layout().memory_offset, kMostFetchedState));
   for (unsigned queue = 0; queue < kMaxQueues; ++queue) {
     if (inputs_[queue]) {
-      footprint.start_part(queue);
-      footprint.add(input_pins_[queue]);
-      footprint.add(*input_pins_[queue].head);
-      inputs_[queue]->signals.pop.add_to(footprint);
+      working_set.start_part(queue);
+      working_set.add(input_pins_[queue]);
+      working_set.add(*input_pins_[queue].head);
+      inputs_[queue]->signals.pop.add_to(working_set);
     }
     if (outputs_[queue]) {
-      footprint.start_part(kMaxQueues + queue);
-      footprint.add(output_pins_[queue]);
-      footprint.add(*output_pins_[queue].has_room);
-      outputs_[queue]->signals.push.add_to(footprint);
+      working_set.start_part(kMaxQueues + queue);
+      working_set.add(output_pins_[queue]);
+      working_set.add(*output_pins_[queue].has_room);
+      outputs_[queue]->signals.push.add_to(working_set);
     }
   }
-  context_.cores.set_footprint(slot_, footprint);
+  context_.cores.set_working_set(slot_, working_set);
 }
 
 void SignalCore::reset() {

@@ -89,7 +89,7 @@ class SignalCore final : public Clocked, public Packed {
   unsigned popping_ = 0;
   unsigned pushing_ = 0;
   bool is_rewriting_ = false;
-  /// The queues that it has used in the last cycle, as bits of its footprint.
+  /// The queues that it has used in the last cycle, as bits of its working set.
   Activity last_used_ = 0;
   Cycle alarm_cycle_ = kNever;
   // The core has seen these in the cycle that is under way.

@@ -24,7 +24,7 @@ class SignalQueue final : public Gated<Queue> {
     request_edge_on(pop);
   }
 
-  void add_to(Footprints& footprints) const override { footprints.add_between(depth_, fifo_); }
+  void add_to(WorkingSets& working_sets) const override { working_sets.add_between(depth_, fifo_); }
 
   void on_reset() override {
     fifo_.clear();

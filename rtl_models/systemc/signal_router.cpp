@@ -92,12 +92,12 @@ void SignalRouter::end_of_elaboration() {
   RouterCauses::listen(changes_, *this);
 }
 
-void SignalRouter::add_to(Footprints& footprints) const {
-  changes_.add_causes_to(footprints.edge);
-  changes_.add_to(footprints.settling);
-  footprints.add_between(lanes_, outputs_);
-  footprints.edge.add_elements(lanes_);
-  footprints.settling.add_elements(lanes_);
+void SignalRouter::add_to(WorkingSets& working_sets) const {
+  changes_.add_causes_to(working_sets.edge);
+  changes_.add_to(working_sets.settling);
+  working_sets.add_between(lanes_, outputs_);
+  working_sets.edge.add_elements(lanes_);
+  working_sets.settling.add_elements(lanes_);
 }
 
 void SignalRouter::decode() {

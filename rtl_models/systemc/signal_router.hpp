@@ -88,7 +88,7 @@ class SignalRouter final : public Gated<Router> {
 
   void before_end_of_elaboration() override;
   void end_of_elaboration() override;
-  void add_to(Footprints& footprints) const override;
+  void add_to(WorkingSets& working_sets) const override;
   void offer_children(ClockGate& gate) override;
 
   void decode();

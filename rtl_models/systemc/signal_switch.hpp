@@ -21,11 +21,11 @@ class SignalSwitch final : public Gated<Switch> {
     request_edge_on(events);
   }
 
-  void add_to(Footprints& footprints) const override {
-    footprints.edge.add(events_);
-    footprints.edge.add(*events_);
+  void add_to(WorkingSets& working_sets) const override {
+    working_sets.edge.add(events_);
+    working_sets.edge.add(*events_);
     if (const auto* signal = dynamic_cast<const Signal<SwitchEvents>*>(events.get_interface())) {
-      signal->add_to(footprints.settling);
+      signal->add_to(working_sets.settling);
     }
   }
 

@@ -19,15 +19,15 @@ Position all_ports_of(const PeClass& pes) {
 
 /// Starts the part of a queue that the tile has adopted, and adds the signals on the fabric's side that all queues
 /// have.
-bool add_queue_to(Footprints& footprints, const Queue* queue, const QueueWires& wires) {
+bool add_queue_to(WorkingSets& working_sets, const Queue* queue, const QueueWires& wires) {
   const auto* part = dynamic_cast<const GatedPart*>(queue);
   if (part == nullptr) return false;
-  footprints.start_part(part->activity_bit());
-  footprints.edge.add(wires.push.read());
-  footprints.edge.add(wires.pop.read());
-  footprints.settling.add(wires.has_room.read());
-  wires.head.add_to(footprints.settling);
-  wires.fill.add_to(footprints.settling);
+  working_sets.start_part(part->activity_bit());
+  working_sets.edge.add(wires.push.read());
+  working_sets.edge.add(wires.pop.read());
+  working_sets.settling.add(wires.has_room.read());
+  wires.head.add_to(working_sets.settling);
+  wires.fill.add_to(working_sets.settling);
   return true;
 }
 
@@ -135,38 +135,38 @@ void SignalTile::add_core(MeshContext& context, PartMaker& maker) {
   core_->flush(wires_.flush);
 }
 
-void SignalTile::add_signals_to(Footprints& footprints) const {
-  footprints.start_part(monitor_->activity_bit());
-  wires_.router.events.add_to(footprints.settling);
-  wires_.router.buffers.add_to(footprints.settling);
-  add_links_to(footprints);
+void SignalTile::add_signals_to(WorkingSets& working_sets) const {
+  working_sets.start_part(monitor_->activity_bit());
+  wires_.router.events.add_to(working_sets.settling);
+  wires_.router.buffers.add_to(working_sets.settling);
+  add_links_to(working_sets);
   for (unsigned number = 0; number < kMaxQueues; ++number) {
     const QueueWires* input = wires_.inputs[number].get();
-    if (input != nullptr && add_queue_to(footprints, input_queues_[number].get(), *input)) {
-      input->push.add_to(footprints.settling);
-      down_ramp_->add_to(footprints.settling);
+    if (input != nullptr && add_queue_to(working_sets, input_queues_[number].get(), *input)) {
+      input->push.add_to(working_sets.settling);
+      down_ramp_->add_to(working_sets.settling);
     }
     const QueueWires* output = wires_.outputs[number].get();
-    if (output != nullptr && add_queue_to(footprints, output_queues_[number].get(), *output)) {
-      output->pop.add_to(footprints.settling);
+    if (output != nullptr && add_queue_to(working_sets, output_queues_[number].get(), *output)) {
+      output->pop.add_to(working_sets.settling);
     }
   }
 }
 
-void SignalTile::add_links_to(Footprints& footprints) const {
+void SignalTile::add_links_to(WorkingSets& working_sets) const {
   for (const bool is_output : {false, true}) {
     for (const Port port : is_output ? routed_ports_.outputs : routed_ports_.inputs) {
       const unsigned bit = is_output ? RouterMonitor::output_bit(port) : RouterMonitor::input_bit(port);
       const Link& link = *(is_output ? wires_.router.outbound : wires_.router.inbound)[index(port)];
-      footprints.start_part(monitor_->activity_bit() + bit);
-      footprints.edge.add(link.beat.read());
-      link.ready.add_to(footprints.settling);
+      working_sets.start_part(monitor_->activity_bit() + bit);
+      working_sets.edge.add(link.beat.read());
+      link.ready.add_to(working_sets.settling);
       if (is_output || port == Port::C) {
-        link.request.add_to(footprints.settling);
-        link.beat.add_to(footprints.settling);
+        link.request.add_to(working_sets.settling);
+        link.beat.add_to(working_sets.settling);
       } else {
-        footprints.settling.add(link.request.read());
-        footprints.settling.add(link.beat.read());
+        working_sets.settling.add(link.request.read());
+        working_sets.settling.add(link.beat.read());
       }
     }
   }

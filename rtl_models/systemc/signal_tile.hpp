@@ -36,8 +36,8 @@ class SignalTile final : public ClockGate {
   void add_queues_and_ramps(MeshContext& context, PartMaker& maker);
   void add_core(MeshContext& context, PartMaker& maker);
   std::vector<QueueState> states_of(const QueueWiring& wires, const Queues& queues) const;
-  void add_signals_to(Footprints& footprints) const override;
-  void add_links_to(Footprints& footprints) const;
+  void add_signals_to(WorkingSets& working_sets) const override;
+  void add_links_to(WorkingSets& working_sets) const;
 
   TileWires wires_;
   Link up_link_{"up"};

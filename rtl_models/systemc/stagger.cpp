@@ -36,8 +36,8 @@ Stagger::Slot Stagger::add(sc_core::sc_event& event) {
   return static_cast<Slot>(members_.size() - 1);
 }
 
-void Stagger::set_footprint(Slot slot, const Footprint& footprint) {
-  const std::vector<Footprint::Run> runs = footprint.runs();
+void Stagger::set_working_set(Slot slot, const WorkingSet& working_set) {
+  const std::vector<WorkingSet::Run> runs = working_set.runs();
   Member& member = members_[static_cast<size_t>(slot)];
   member.first_run = static_cast<uint32_t>(runs_.size());
   member.runs = static_cast<uint32_t>(runs.size());
@@ -71,7 +71,7 @@ void Stagger::release_some() {
 void Stagger::fetch_until(size_t end) {
   for (; fetched_ < end; ++fetched_) {
     const Member& member = *due_[fetched_];
-    for (const Footprint::Run run : std::span(runs_).subspan(member.first_run, member.runs)) {
+    for (const WorkingSet::Run run : std::span(runs_).subspan(member.first_run, member.runs)) {
       if ((member.activity >> run.activity_bit & 1) != 0) prefetch(run);
     }
   }

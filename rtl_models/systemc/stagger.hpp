@@ -5,12 +5,12 @@
 #include <systemc>
 #include <vector>
 
-#include "rtl_models/systemc/footprint.hpp"
+#include "rtl_models/systemc/working_set.hpp"
 
 namespace weft {
 
 /// Passes one moment of a cycle on to the PEs that have asked for it. It notifies their events a few at a time and in
-/// the order of the mesh, and meanwhile fetches the footprints of the next ones into the host's cache.
+/// the order of the mesh, and meanwhile fetches the working sets of the next ones into the host's cache.
 class Stagger final : public sc_core::sc_module {
  public:
   enum class Pace : uint8_t {
@@ -27,7 +27,7 @@ class Stagger final : public sc_core::sc_module {
 
   /// Gives an event the next slot. Call it during elaboration.
   Slot add(sc_core::sc_event& event);
-  void set_footprint(Slot slot, const Footprint& footprint);
+  void set_working_set(Slot slot, const WorkingSet& working_set);
 
   /// Asks for one notification after the next start. The activity chooses what is fetched.
   void request(Slot slot, Activity activity) {
@@ -43,7 +43,7 @@ class Stagger final : public sc_core::sc_module {
   struct Member {
     sc_core::sc_event* event = nullptr;
     Activity activity = 0;
-    /// Its footprint is this part of `runs_`.
+    /// Its working set is this part of `runs_`.
     uint32_t first_run = 0;
     uint32_t runs = 0;
   };
@@ -55,7 +55,7 @@ class Stagger final : public sc_core::sc_module {
 
   Pace pace_;
   std::vector<Member> members_;
-  std::vector<Footprint::Run> runs_;
+  std::vector<WorkingSet::Run> runs_;
   /// It has a bit for each slot.
   std::vector<uint64_t> requested_;
   /// These had asked by the last start, and so many of them have been fetched and notified.

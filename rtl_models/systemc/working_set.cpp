@@ -1,4 +1,4 @@
-#include "rtl_models/systemc/footprint.hpp"
+#include "rtl_models/systemc/working_set.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,14 +7,14 @@
 
 namespace weft {
 
-void Footprint::add_range(uintptr_t first, size_t count) {
+void WorkingSet::add_range(uintptr_t first, size_t count) {
   if (count == 0) return;
   for (uintptr_t line = first / kCacheLineBytes; line <= (first + count - 1) / kCacheLineBytes; ++line) {
     lines_.push_back({activity_bit_, line});
   }
 }
 
-void Footprint::add_activation(const sc_core::sc_event& event, const sc_core::sc_process_handle& process) {
+void WorkingSet::add_activation(const sc_core::sc_event& event, const sc_core::sc_process_handle& process) {
   add(event);
   const auto object = reinterpret_cast<uintptr_t>(process.get_process_object());
   // Of its `sc_object`, only the last word is used.
@@ -28,7 +28,7 @@ void Footprint::add_activation(const sc_core::sc_event& event, const sc_core::sc
   if (list != words.end()) add_range(*list, sizeof(void*));
 }
 
-std::vector<Footprint::Run> Footprint::runs() const {
+std::vector<WorkingSet::Run> WorkingSet::runs() const {
   constexpr unsigned kLongestRun = 16;
   std::vector<Line> sorted = lines_;
   std::ranges::sort(sorted, {}, [](const Line& line) { return std::pair(line.activity_bit, line.number); });

@@ -14,7 +14,7 @@ inline constexpr size_t kCacheLineBytes = 64;
 
 /// The memory that a PE's processes touch in one phase of a cycle. A large mesh does not fit into the host's cache, and
 /// a line that is fetched ahead costs a small part of one that is missed. Nothing but the speed depends on it.
-class Footprint {
+class WorkingSet {
  public:
   /// Adjacent cache lines, which are touched when one bit of the PE's Activity is set.
   struct Run {
@@ -60,7 +60,7 @@ class Footprint {
 };
 
 /// GCC takes a function that only prefetches for one without effects, and drops the call unless it is inlined first.
-[[gnu::always_inline]] inline void prefetch(Footprint::Run run) {
+[[gnu::always_inline]] inline void prefetch(WorkingSet::Run run) {
   const uintptr_t first = uintptr_t{run.first} * kCacheLineBytes;
   for (uintptr_t line = first; line != first + run.lines * kCacheLineBytes; line += kCacheLineBytes) {
     // The lines go to the second-level cache, which can wait for more of them at once than the first.
