@@ -71,7 +71,7 @@ int run_and_report(const Options& options, Leader* leader) {
   if (progress) progress->clear();
   tracing.finish(result);
   measuring.finish(result);
-  if (result.status == Status::pass && waits_for_missing_host(design)) {
+  if (result.status == Status::pass && run.host == nullptr && waits_for_missing_host(design)) {
     std::cerr << "note: this program waits for a host, and the run made no host calls; run its own script with "
                  "'weft sdk', or list the calls under 'host' in a scenario\n";
   }

@@ -78,6 +78,7 @@ class Command(SdkCase):
         done = self.sdk(WORK, "--record", "r.yaml", "--vcd", "r.vcd", "--report", "r.html", "--state", "--view", "rtl",
                         "--set", "arch.router.latency=2", shell=shell)
         self.assertEqual(done.stdout, "done\n")
+        self.assertNotIn("no host calls", done.stderr)
         self.assertEqual(self.result["memory"]["1,0"]["reals"], [6, 8, 10])
         self.assertIn("$enddefinitions", Path("r.vcd").read_text())
         self.assertIn("</html>", Path("r.html").read_text())
