@@ -106,8 +106,7 @@ const std::vector<std::string> kCslStatements{
     "@fh2s(@get_dsd(mem1d_dsd, .{ .base_address = &g, .offset = ?, .extent = 60 }), halves);",
     "@fmach(halves, halves, halves, h[?]);",
     "@mov32(words, r);",
-    "for (@range(u16, ?)) |k| @fadds(@get_dsd(mem1d_dsd, .{ .base_address = &g, .offset = @as(i16, 20 * k), "
-    ".extent = 40 }), ~, ~);",
+    "for (@range(i16, ?)) |k| @fadds(@increment_dsd_offset(~, 20 * k, f32), ~, ~);",
     "for (@range(u16, ?)) |k| { var v: i16; if (k < 5 + ?) v = -@as(i16, k); bump(&v); w[k] = @as(u32, v); }",
     "for (@range(u16, #)) |k| w[k] = if (k > ? and w[k] & 1 == 0) w[k + n] else r;",
     "for (@range(u16, #)) |k| g[k + n] += @as(f32, k) * f[k];",

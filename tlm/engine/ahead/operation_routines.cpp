@@ -129,6 +129,10 @@ template <Addressing Mode>
   return may_be_right ? ask_core(at, registers, run, due) : fail_at(at, run, due);
 }
 
+/// The place of its mask in FrameChecks.
+template <class Element>
+constexpr size_t kWidth = sizeof(Element) == kBytesPerWord ? 0 : 1;
+
 /// A signed `Element` is extended with its sign.
 template <class Element>
 [[gnu::always_inline]] inline uint32_t element_at(const std::byte* place) {
@@ -147,14 +151,14 @@ template <Addressing Mode, class Element>
     return fail_at(at, run, due);
   }
   if (Mode == Addressing::frame && run.locals->has_value(address - run.stack, sizeof(Element)))
-    run.passed.loads[sizeof(Element) / sizeof(uint32_t)] |= at->frame_bit;
+    run.passed.loads[kWidth<Element>] |= at->frame_bit;
   registers[at->result] = element_at<Element>(run.memory + address);
   return proceed(at, registers, run, due);
 }
 
 template <class Element>
 Continuation load_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
-  if ((run.passed.loads[sizeof(Element) / sizeof(uint32_t)] & at->frame_bit) == 0)
+  if ((run.passed.loads[kWidth<Element>] & at->frame_bit) == 0)
     return load_element<Addressing::frame, Element>(at, registers, run, due);
   registers[at->result] = element_at<Element>(run.memory + run.frame + at->immediate);
   return proceed(at, registers, run, due);
@@ -183,7 +187,7 @@ template <Addressing Mode, class Element>
   const auto element = static_cast<Element>(registers[at->a]);
   std::memcpy(run.memory + address, &element, sizeof element);
   if (Mode == Addressing::frame) {
-    run.passed.stores[sizeof(Element) / sizeof(uint32_t)] |= at->frame_bit;
+    run.passed.stores[kWidth<Element>] |= at->frame_bit;
     registers[at->result] = address;
   }
   return proceed(at, registers, run, due);
@@ -191,7 +195,7 @@ template <Addressing Mode, class Element>
 
 template <class Element>
 Continuation store_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
-  if ((run.passed.stores[sizeof(Element) / sizeof(uint32_t)] & at->frame_bit) == 0)
+  if ((run.passed.stores[kWidth<Element>] & at->frame_bit) == 0)
     return store_element<Addressing::frame, Element>(at, registers, run, due);
   const ByteAddress address = run.frame + at->immediate;
   const auto element = static_cast<Element>(registers[at->a]);
