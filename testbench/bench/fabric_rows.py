@@ -8,7 +8,7 @@ from measure import Bench, BenchmarkError, Row, Timing, result_of
 GRID = "collectives/grid_allreduce.yaml"
 GIB = 1 << 30
 # Enough rounds that starting the program does not count.
-ROUNDS = {"tlm": 40, "signal": 10, "rtl": 8}
+ROUNDS = {"tlm": 200, "signal": 10, "rtl": 8}
 LEAST_TIMES_BOOKSIM = {"tlm": 50, "signal": 0.4, "rtl": 0.2}
 DELAY = """
 params: {CYCLES: 1}
@@ -84,12 +84,13 @@ def sparse(bench: Bench) -> Iterator[Row]:
 
 
 def threads(bench: Bench) -> Iterator[Row]:
+    """The vectors are too short for pipelines, which one thread works out."""
     one, two = bench.side_by_side(
-        *(partial(bench.run_weft, GRID, f"--threads={count}", W=256, H=256, M=256) for count in (1, 2)))
+        *(partial(bench.run_weft, GRID, f"--threads={count}", W=256, H=256, M=60, R=4) for count in (1, 2)))
     if one.output != two.output:
         raise BenchmarkError("two threads gave another result than one")
     ratio = one.wall_seconds / two.wall_seconds
-    yield Row("`--threads 2`, grid all-reduce, 256×256, M=256", f"{two.wall_seconds:.2f} s elapsed",
+    yield Row("`--threads 2`, grid all-reduce, 256×256, M=60", f"{two.wall_seconds:.2f} s elapsed",
               f"one thread: {one.wall_seconds:.2f} s", ratio, "at least 1.6", ratio >= 1.6)
 
 
