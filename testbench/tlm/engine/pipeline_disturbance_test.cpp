@@ -88,6 +88,19 @@ TEST(DisturbedPipeline, AFilterCountsOrDropsItsWavelets) {
       25);
 }
 
+TEST(DisturbedPipeline, ItEndsWhileAWaveletIsOnTheRampOfAnotherQueue) {
+  expect_same_at_every_moment(
+      "arch: {base: wse3, router: {depth: 8, latency: 15}, ramp_down: {depth: 4, latency: 12}}",
+      {{{0, 0}, "c: C>R", "forall k in [0, 3) c[] <- k; delay 200; forall k in [0, 64) c[] <- k;"},
+       {{1, 0}, "c: L>R", ""},
+       {{2, 0}, "c: L>R", ""},
+       {{3, 0},
+        "c: L>C, d: U>C",
+        "delay 203; forall k in [0, 2) a[k] <- c[]; v <- d[]; v <- tsc[0]; forall k in [0, 65) a[k] <- c[];"},
+       {{3, 1}, "d: C>D", "delay 150 + D; d[] <- 5;"}},
+      30);
+}
+
 TEST(DisturbedPipeline, ItCrossesOneLinkTwice) {
   expect_same_at_every_moment("",
                               {{{0, 0}, "c: C>R", "delay D; forall k in [0, 64) c[] <- k;"},

@@ -19,9 +19,17 @@ void step_filter(const Stage& queue, const Timetable::Progress& progress) {
 Pipeline::Pipeline(std::vector<Stage> stages, WaveletNumber count, Cycle now, const Surroundings& around)
     : around_(around),
       stages_(std::move(stages)),
+      bytes_(bytes_for(stages_, count)),
       start_(now),
       timetable_(stages_, now, count),
       whole_(timetable_.run(Timetable::kLate)) {}
+
+size_t Pipeline::bytes_for(std::span<const Stage> stages, WaveletNumber count) {
+  constexpr size_t kBytesOfStage = 256;
+  const auto threads = static_cast<size_t>(std::ranges::count_if(stages, &Stage::element));
+  // A thread either sends its elements, or keeps what it has overwritten with them.
+  return stages.size() * kBytesOfStage + threads * (2 * sizeof(Checkpoint) + count * sizeof(uint32_t));
+}
 
 std::unique_ptr<Pipeline> Pipeline::start(std::vector<Stage> stages, WaveletNumber count, Cycle now,
                                           const Surroundings& around) {
@@ -180,7 +188,7 @@ void Pipeline::let_go(const WorkingThread& working, const Timetable::Outcome& ou
   if (step.next == kNoStep) core.end_thread(step, stage.unit, around_.io);
 }
 
-void Pipeline::end(Cycle cycle) {
+double Pipeline::end(Cycle cycle) {
   const auto time = static_cast<Timetable::Time>(cycle - start_);
   const bool is_over =
       std::ranges::all_of(whole_.stages, [&](const Progress& each) { return each.entered < time; }) &&
@@ -198,6 +206,10 @@ void Pipeline::end(Cycle cycle) {
     if (outcome.stages[grant.stage].next == stages_[grant.stage].next) *grant.arbiter = grant.before;
   }
   put_back(outcome, cycle);
+  int64_t moves = 0;
+  for (uint32_t number = 0; number < stages_.size(); ++number)
+    moves += outcome.stages[number].next - stages_[number].next;
+  return static_cast<double>(moves) / static_cast<double>(timetable_.size());
 }
 
 void Pipeline::put_back(const Timetable::Outcome& outcome, Cycle cycle) {
@@ -221,7 +233,10 @@ void Pipeline::put_back(const Timetable::Outcome& outcome, Cycle cycle) {
       if (stage.kind == Stage::Kind::lane) {
         tile.router.append(stage.lane(), Port::C, held, entry);
       } else if (stage.kind == Stage::Kind::input_queue) {
+        // Another queue may have a newer wavelet on its ramp.
+        const uint32_t others_visible_at = tile.inputs_visible_at;
         tile.fill_input(stage.queue, held, entry);
+        tile.inputs_visible_at = std::max(tile.inputs_visible_at, others_visible_at);
       } else {
         tile.occupied_outputs |= bit(stage.queue);
         stage.buffer->push(held, entry);

@@ -33,6 +33,10 @@ class Pipeline {
   static std::unique_ptr<Pipeline> start(std::vector<Stage> stages, WaveletNumber count, Cycle now,
                                          const Surroundings& around);
 
+  /// About how much memory one takes, with its checkpoints.
+  static size_t bytes_for(std::span<const Stage> stages, WaveletNumber count);
+
+  size_t bytes() const { return bytes_; }
   PeIndex sender() const { return stages_.front().pe(); }
   Cycle started_in() const { return start_; }
   /// It must be ended in this cycle at the latest.
@@ -44,8 +48,9 @@ class Pipeline {
 
   /// Lets the threads go on that have done their last elements before `cycle`, which must be before until().
   void release(Cycle cycle);
-  /// Leaves its tiles as they are at the start of `cycle`, and puts them on the agenda.
-  void end(Cycle cycle);
+  /// Leaves its tiles as they are at the start of `cycle`, and puts them on the agenda. Returns how much of its
+  /// timetable has come true, from 0 to 1.
+  double end(Cycle cycle);
 
  private:
   using Progress = Timetable::Progress;
@@ -77,6 +82,7 @@ class Pipeline {
 
   Surroundings around_;
   std::vector<Stage> stages_;
+  size_t bytes_;
   Cycle start_;
   Cycle until_ = 0;
   Timetable timetable_;

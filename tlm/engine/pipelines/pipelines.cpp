@@ -12,6 +12,10 @@ constexpr int64_t kMostMoves = int64_t{1} << 26;
 /// A pipeline that is cut off has worked out the way of each wavelet in vain from there on. So it takes at least this
 /// many wavelets for each stage of its longest branch.
 constexpr int64_t kWaveletsPerStage = 2;
+/// The vectors that would take more than this in all are stepped.
+constexpr size_t kMostBytes = size_t{256} << 20;
+/// A pipeline that ends with less of its timetable used has saved no time.
+constexpr double kLeastUsefulShare = 0.25;
 constexpr Cycle kFirstPause = 16;
 constexpr uint8_t kMostUselessTries = 8;
 
@@ -81,7 +85,7 @@ bool Pipelines::try_to_start(PeIndex sender, Cycle now) {
     return now >= entries_[pe].claim.router && !(with_thread && pe < leads_.size() && leads_.of(pe).lead);
   });
   const WaveletNumber count = stages.empty() ? 0 : wavelets_for(stages, now);
-  if (count == 0) return false;
+  if (count == 0 || bytes_ + Pipeline::bytes_for(stages, count) > kMostBytes) return false;
   if (!columns_) columns_ = std::make_unique_for_overwrite<VectorColumns>();
   std::unique_ptr<Pipeline> pipeline = Pipeline::start(std::move(stages), count, now, {agenda_, io_, *columns_});
   if (!pipeline) return false;
@@ -91,6 +95,7 @@ bool Pipelines::try_to_start(PeIndex sender, Cycle now) {
     entry.claim = {claim.pe, std::max(entry.claim.router, claim.router),
                    std::max(entry.claim.output_queue, claim.output_queue), std::max(entry.claim.core, claim.core)};
   }
+  bytes_ += pipeline->bytes();
   events_.emplace(pipeline->next_event(), std::move(pipeline));
   return true;
 }
@@ -119,12 +124,12 @@ void Pipelines::note_useless_try(PeIndex sender, Cycle now) {
 void Pipelines::end(Pipeline& pipeline, Cycle cycle) {
   const auto [first, last] = events_.equal_range(pipeline.next_event());
   const auto event = std::find_if(first, last, [&](const auto& each) { return each.second.get() == &pipeline; });
-  pipeline.end(cycle);
+  const double used = pipeline.end(cycle);
+  bytes_ -= pipeline.bytes();
   for (const Pipeline::Claim& claim : pipeline.claims()) {
     if (Entry& entry = entries_[claim.pe]; entry.pipeline == &pipeline) entry.claim = {};
   }
-  const Cycle lasted = cycle - pipeline.started_in();
-  if (lasted < kShortestPipeline / 2 || 8 * lasted < pipeline.until() - pipeline.started_in()) {
+  if (cycle < pipeline.started_in() + kShortestPipeline / 2 || used < kLeastUsefulShare) {
     note_useless_try(pipeline.sender(), cycle);
   } else {
     Entry& sender = entries_[pipeline.sender()];

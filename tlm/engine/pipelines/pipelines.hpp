@@ -60,6 +60,7 @@ class Pipelines {
   std::vector<Entry> entries_;
   /// Each pipeline is here once, at its next event.
   std::multimap<Cycle, std::unique_ptr<Pipeline>> events_;
+  size_t bytes_ = 0;
 };
 
 }  // namespace weft

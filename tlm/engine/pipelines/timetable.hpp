@@ -42,6 +42,8 @@ class Timetable {
   /// Takes what it needs from the stages, as they are in cycle `start`. The first thread sends `count` wavelets.
   Timetable(std::span<const Stage> stages, Cycle start, WaveletNumber count);
 
+  /// The number of its entries, which are the wavelets times the stages.
+  int64_t size() const { return (int64_t{count_} - first_) * std::ssize(rows_); }
   /// Follows the wavelets through the cycles before `end`. With kLate, it follows them all the way.
   Outcome run(Time end) const;
 
