@@ -96,9 +96,9 @@ TEST(DisturbedPipeline, ItEndsWhileAWaveletIsOnTheRampOfAnotherQueue) {
        {{2, 0}, "c: L>R", ""},
        {{3, 0},
         "c: L>C, d: U>C",
-        "delay 203; forall k in [0, 2) a[k] <- c[]; v <- d[]; v <- tsc[0]; forall k in [0, 65) a[k] <- c[];"},
-       {{3, 1}, "d: C>D", "delay 150 + D; d[] <- 5;"}},
-      30);
+        "delay 200 + D % 8; forall k in [0, 2) a[k] <- c[]; v <- d[]; v <- tsc[0]; forall k in [0, 65) a[k] <- c[];"},
+       {{3, 1}, "d: C>D", "delay 160 + D / 4; d[] <- 5;"}},
+      64);
 }
 
 TEST(DisturbedPipeline, ItCrossesOneLinkTwice) {
