@@ -1,6 +1,7 @@
 #include "tlm/engine/engine_block.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "tlm/design/lists.hpp"
 
@@ -8,9 +9,22 @@ namespace weft {
 namespace {
 
 /// With fewer PEs to visit than this, a thread costs more than it gives.
-constexpr size_t kLeastShare = 128;
+constexpr size_t kLeastShare = 64;
 /// While cores run ahead, a timer mostly starts another lead, which takes at least as long as this many visits.
 constexpr size_t kVisitsInLead = 64;
+/// With more runs of PEs to share out, threads finish closer together.
+constexpr size_t kRunsPerThread = 16;
+
+/// Cuts ascending PEs into runs of at least `length`, and so that each starts `reach` or more behind the last.
+std::vector<std::span<const PeIndex>> runs_of(std::span<const PeIndex> pes, size_t length, PeIndex reach) {
+  std::vector<std::span<const PeIndex>> runs;
+  while (!pes.empty()) {
+    const auto within_reach = static_cast<size_t>(std::ranges::lower_bound(pes, pes.front() + reach) - pes.begin());
+    runs.push_back(pes.first(std::min(std::max(length, within_reach), pes.size())));
+    pes = pes.subspan(runs.back().size());
+  }
+  return runs;
+}
 
 }  // namespace
 
@@ -102,7 +116,7 @@ void EngineBlock::drive_beats(Cycle now) {
   if (shares > 1 && thread_watch_.allows_threads(ThreadWatch::Clock::now())) {
     visit_in_parallel(shares, now);
   } else {
-    worker_->visit(due_, now);
+    worker_->visit(due_, due_.size(), now);
   }
   // How long a lead keeps its core busy is noted only at its end, since it may be cut short.
   if (has_leads()) context_.journal.note_busy_until(now + 1);
@@ -146,27 +160,27 @@ void EngineBlock::commit(Cycle now) {
   worker_->commit();
 }
 
-/// Each thread takes an equal run of the due PEs, less those at its end that share a neighbour with the next run's.
-void EngineBlock::visit_in_parallel(size_t shares, Cycle now) {
-  const Mesh& mesh = context_.design.mesh;
-  const PeIndex reach = 2 * (mesh.height > 1 ? mesh.width : 1);
-  const auto start = [&](size_t share) { return due_.begin() + static_cast<ptrdiff_t>(due_.size() * share / shares); };
-  const auto seam = [&](size_t share) {
-    if (share + 1 == shares) return due_.end();
-    return std::partition_point(start(share), start(share + 1),
-                                [&](PeIndex pe) { return pe + reach < *start(share + 1); });
-  };
+/// Each thread takes the next run that is free. The even runs go first and then the odd ones, so that no two that are
+/// visited at once share a neighbour.
+void EngineBlock::visit_in_parallel(size_t threads, Cycle now) {
   using Clock = ThreadWatch::Clock;
+  const Mesh& mesh = context_.design.mesh;
+  const std::vector<std::span<const PeIndex>> runs =
+      runs_of(due_, due_.size() / (threads * kRunsPerThread), 2 * (mesh.height > 1 ? mesh.width : 1));
   const Clock::time_point began = Clock::now();
   Clock::rep work = 0;
-#pragma omp parallel for schedule(static, 1) num_threads(shares) reduction(+ : work)
-  for (size_t share = 0; share < shares; ++share) {
-    const Clock::time_point own_start = Clock::now();
-    (share == 0 ? worker_ : helpers_[share - 1].worker)->visit({start(share), seam(share)}, now);
-    work += (Clock::now() - own_start).count();
+  for (const size_t parity : {0, 1}) {
+    std::atomic<size_t> next = parity;
+#pragma omp parallel for schedule(static, 1) num_threads(threads) reduction(+ : work)
+    for (size_t thread = 0; thread < threads; ++thread) {
+      const Clock::time_point own_start = Clock::now();
+      Worker& worker = thread == 0 ? *worker_ : *helpers_[thread - 1].worker;
+      for (size_t run = next.fetch_add(2); run < runs.size(); run = next.fetch_add(2))
+        worker.visit(runs[run], due_.size(), now);
+      work += (Clock::now() - own_start).count();
+    }
   }
   thread_watch_.note_meeting(began, Clock::now(), Clock::duration(work));
-  for (size_t share = 0; share + 1 < shares; ++share) worker_->visit({seam(share), start(share + 1)}, now);
   for (Helper& helper : helpers_) {
     // One router's writes may come from several threads, and are carried out together.
     move_to_end(helper.worker->cycle().writes, worker_->cycle().writes);

@@ -50,7 +50,7 @@ class EngineBlock final : public Block {
   };
 
   void take_due_pes(Cycle now);
-  void visit_in_parallel(size_t shares, Cycle now);
+  void visit_in_parallel(size_t threads, Cycle now);
   bool has_leads() const;
 
   BlockContext context_;

@@ -74,7 +74,7 @@ template <class Moves, class Io>
   const Cycle now = io.now = cycle_.now;
   // The direction alternates, so that a cycle starts with the tiles that the last one left in the cache.
   const ptrdiff_t step = now % 2 == 0 ? 1 : -1;
-  const ptrdiff_t prefetches_above = pes.size() > kTilesInCache ? 2 * kPrefetchDistance : PTRDIFF_MAX;
+  const ptrdiff_t prefetches_above = outgrows_cache_ ? 2 * kPrefetchDistance : PTRDIFF_MAX;
   ptrdiff_t at = step > 0 ? 0 : std::ssize(pes) - 1;
   for (ptrdiff_t left = std::ssize(pes); left > 0; --left, at += step) {
     if (left > prefetches_above) {
@@ -105,7 +105,8 @@ template <class Moves, class Io>
   cycle_.journal->wavelet_hops += moves.hops();
 }
 
-void Worker::visit(std::span<const PeIndex> pes, Cycle now) {
+void Worker::visit(std::span<const PeIndex> pes, size_t due, Cycle now) {
+  outgrows_cache_ = due > kTilesInCache;
   cycle_.now = now;
   if (!is_watched_ && !input_arbiter_->has_work()) return visit_unwatched(pes);
   visit_each(pes, watched_moves_, watched_io_);

@@ -25,7 +25,8 @@ class Worker {
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  void visit(std::span<const PeIndex> pes, Cycle now);
+  /// The PEs are some of the `due` that the cycle has.
+  void visit(std::span<const PeIndex> pes, size_t due, Cycle now);
   /// Call it after every worker's visits of the cycle.
   void commit();
   /// Ends the lead of a core that is ahead, so that it has run the cycles before `cycle`.
@@ -53,6 +54,7 @@ class Worker {
   Leads* leads_;
   /// The run records events or has stalls.
   bool is_watched_;
+  bool outgrows_cache_ = false;
   pe::CycleContext cycle_;
   pe::TileIo<true> watched_io_;
   pe::TileIo<false> io_;

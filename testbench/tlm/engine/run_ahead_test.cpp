@@ -248,7 +248,7 @@ TEST(RunAhead, AWaveletDoesNotWaitForTheCoreThatSentItOrMadeRoomForIt) {
   }
 }
 
-/// A mesh needs 128 PEs for each thread.
+/// A mesh needs 64 PEs for each thread.
 TEST(RunAhead, TwoThreadsGiveTheResultOfPlainStepping) {
   for (const auto& [file, parameters] :
        {std::pair("csl_stencil.yaml", std::vector<Assignment>{{"P", "18"}, {"T", "8"}, {"STEPS", "2"}}),
