@@ -11,8 +11,9 @@ MOST_TIMES = 12
 MOST_BYTES = 1 << 30
 MOST_SECONDS = 2
 SIDE = 64
-# For each program: its work, its file and its parameters. The steps are enough that compiling it counts for little.
-PROGRAMS = (("matrix product, tiles of 32×32, four steps", "csl/csl_matmul.yaml", {"T": 32, "K": 4}),
+# For each program: its work, its file and its parameters. After the first step, a product's broadcasts compete.
+PROGRAMS = (("matrix product, tiles of 32×32, one step", "csl/csl_matmul.yaml", {"T": 32, "K": 1}),
+            ("matrix product, tiles of 32×32, four steps", "csl/csl_matmul.yaml", {"T": 32, "K": 4}),
             ("stencil, tiles of 64×64, twelve steps", "csl/csl_stencil.yaml", {"T": 64, "STEPS": 12}))
 LEAST_TIMES_THE_RELEASE = 20
 LEAST_SPEED_UP = 1.7

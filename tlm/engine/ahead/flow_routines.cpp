@@ -33,19 +33,19 @@ bool ends_task(const Program& program, const Step& step, uint32_t* registers) {
   return next == kNoStep;
 }
 
-Continuation jump(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
-  return {at->next, pay(at, run, due)};
+const Instruction* jump(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
+  return leave_at(at->next, run, pay(at, run, due));
 }
 
-Continuation branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
-  return {registers[at->a] != 0 ? at->next : at->target, pay(at, run, due)};
+const Instruction* branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return leave_at(registers[at->a] != 0 ? at->next : at->target, run, pay(at, run, due));
 }
 
 template <Code Test, bool Immediate>
-Continuation test_and_branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* test_and_branch(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const uint32_t outcome = compute(Test, registers[at->a], operand_b<Immediate>(at, registers));
   registers[at->result] = outcome;
-  return {outcome != 0 ? at->next : at->target, pay(at, run, due)};
+  return leave_at(outcome != 0 ? at->next : at->target, run, pay(at, run, due));
 }
 
 template <Code Test>
@@ -54,7 +54,7 @@ Routine branch_with(const Operation& test) {
 }
 
 /// Ends a step that delays, checks, calls or returns.
-Continuation act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   Core core = *run.core;
   const Step& step = *at->step;
   run.io->now = due;
@@ -68,34 +68,35 @@ Continuation act(const Instruction* at, uint32_t* registers, LocalRun& run, Cycl
   run.frame = core.state().frame;
   const int32_t delay = step.action == Action::delay ? static_cast<int32_t>(registers[step.value]) : 0;
   const StepCost cost{at->cycles + static_cast<uint32_t>(std::max(delay, 0)), at->issue_cycles};
-  return {run.code->entry(next), pay(cost, run, due)};
+  return leave_at(run.code->entry(next), run, pay(cost, run, due));
 }
 
-Continuation end_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* end_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Step& step = *at->step;
   const uint32_t left = registers[step.end] - ++registers[step.index];
-  return {left != 0 ? at->target : at->next, pay(element_cost(*run.core, step, registers, left), run, due)};
+  return leave_at(left != 0 ? at->target : at->next, run,
+                  pay(element_cost(*run.core, step, registers, left), run, due));
 }
 
 }  // namespace
 
-Continuation stop(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
+const Instruction* stop(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
   run.horizon = 0;
-  return {at, due};
+  return leave_at(at, run, due);
 }
 
-Continuation stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
-  return ends_task(run.core->program(), *at->step, registers) ? stop(at, registers, run, due)
-                                                              : Continuation{at + 1, due};
+const Instruction* stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return ends_task(*run.program, *at->step, registers) ? stop(at, registers, run, due) : leave_at(at + 1, run, due);
 }
 
-[[gnu::noinline]] Continuation begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] const Instruction* begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                  Cycle due) {
   const Core& core = *run.core;
   const Step& step = *at->step;
   const TaskClock clock{due, run.datapath_due, run.busy_until};
   // The scheduler does the element that ends the task.
   const uint32_t most = registers[step.end] - registers[step.index] - (step.next == kNoStep ? 1 : 0);
-  if (most < VectorColumns::kLeastColumn) return {at + 1, due};
+  if (most < VectorColumns::kLeastColumn) return leave_at(at + 1, run, due);
   VectorSpan span = time_of_elements(core, step, clock, run.horizon, most);
   const VectorColumns::Done done = run.columns.run(core, step, registers, span.elements, *run.checkpoint);
   if (done.elements != span.elements) span = time_of_elements(core, step, clock, run.horizon, done.elements);
@@ -103,10 +104,10 @@ Continuation stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& 
   run.datapath_due = span.clock.datapath_due;
   run.busy_until = span.clock.busy_until;
   registers[step.index] += span.elements;
-  return {registers[step.index] == registers[step.end] ? at->next : at + 1, span.clock.due};
+  return leave_at(registers[step.index] == registers[step.end] ? at->next : at + 1, run, span.clock.due);
 }
 
-Continuation run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Core& core = *run.core;
   const Step& step = *at->step;
   const uint32_t count = registers[step.end] - registers[step.index];
@@ -119,11 +120,11 @@ Continuation run_whole_vector(const Instruction* at, uint32_t* registers, LocalR
   run.written_until = due + span.last_start + 1;
   if (span.clock.datapath_due != 0) run.datapath_due = due + span.clock.datapath_due;
   run.busy_until = due + span.clock.busy_until;
-  return {at->next, due + span.clock.due};
+  return leave_at(at->next, run, due + span.clock.due);
 }
 
-Continuation unwind(const Instruction* at, uint32_t* /*registers*/, LocalRun& /*run*/, Cycle due) {
-  return {at + 1, due};
+const Instruction* unwind(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
+  return leave_at(at + 1, run, due);
 }
 
 Routine ending_of(const Step& step) {
@@ -132,9 +133,9 @@ Routine ending_of(const Step& step) {
   return step.action == Action::branch ? branch : act;
 }
 
-Continuation fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   due = pay(at, run, due);
-  return due < run.horizon ? proceed(at, registers, run, due) : Continuation{at + 1, due};
+  return due < run.horizon ? proceed(at, registers, run, due) : leave_at(at + 1, run, due);
 }
 
 Routine branch_on(const Operation& test) {

@@ -9,20 +9,20 @@ namespace weft::flow {
 inline constexpr size_t kMostOperationsToUndo = 4;
 
 /// Leaves the step to the scheduler.
-Continuation stop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+const Instruction* stop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Does that if the step would end the task this time.
-Continuation stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+const Instruction* stop_if_last(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Tries to do many elements of the vector at once.
-Continuation begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+const Instruction* begin_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Does all of a ContiguousVector if it can, and otherwise calls begin_vector(). The step must not end the task.
-Continuation run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+const Instruction* run_whole_vector(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Returns to the interpreter's loop, so that the host's stack stays shallow in a build that is not optimized.
-Continuation unwind(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+const Instruction* unwind(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 
 /// Returns the routine that pays for the step, takes its action, and finds the next one.
 Routine ending_of(const Step& step);
 /// Ends a step whose successor lies right behind it.
-Continuation fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+const Instruction* fall_through(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 /// Returns the routine that does `test` and then ends a step with a branch on it, or null if there is none.
 Routine branch_on(const Operation& test);
 

@@ -12,14 +12,9 @@ struct Instruction;
 struct LocalRun;
 class ContiguousVector;
 
-/// The next instruction, and the cycle in which its step starts.
-struct Continuation {
-  const Instruction* at;
-  Cycle due;
-};
-
-/// Carries out `at` and those that follow it, until one jumps or ends the run.
-using Routine = Continuation (*)(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
+/// Carries out `at` and those that follow it, until one jumps or ends the run. Returns the next one. `due` is the cycle
+/// in which the step starts.
+using Routine = const Instruction* (*)(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due);
 
 struct Instruction {
   Routine routine = nullptr;

@@ -30,6 +30,7 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   journal_.violations.clear();
   journal_.written_until = 0;
   run_.core = &core;
+  run_.program = &core.program();
   run_.code = &code;
   run_.checkpoint = &checkpoint;
   run_.io = &io;
@@ -45,14 +46,14 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   run_.has_failed = false;
 
   uint32_t* const registers = core.task().registers();
-  Continuation now{code.entry(core.task().step), core.task().due};
-  while (now.due < run_.horizon) now = now.at->routine(now.at, registers, run_, now.due);
+  const Instruction* at = code.entry(core.task().step);
+  for (run_.due = core.task().due; run_.due < run_.horizon;) at = at->routine(at, registers, run_, run_.due);
 
-  core.task().step = core.index_of(*now.at->step);
-  core.task().due = static_cast<uint32_t>(std::min<Cycle>(now.due, UINT32_MAX));
+  core.task().step = core.index_of(*at->step);
+  core.task().due = static_cast<uint32_t>(std::min<Cycle>(run_.due, UINT32_MAX));
   core.state().datapath_due = static_cast<uint32_t>(run_.datapath_due);
-  return {run_.has_failed, run_.written_until, run_.busy_until, std::min(now.due + 1, run_.reach),
-          std::min(now.due, run_.reach)};
+  return {run_.has_failed, run_.written_until, run_.busy_until, std::min(run_.due + 1, run_.reach),
+          std::min(run_.due, run_.reach)};
 }
 
 }  // namespace weft

@@ -36,6 +36,7 @@ struct FrameChecks {
 /// What the routines work on.
 struct LocalRun {
   const Core* core = nullptr;
+  const Program* program = nullptr;
   const LocalCode* code = nullptr;
   Checkpoint* checkpoint = nullptr;
   /// Its journal is the run's own, and takes what the core's functions report.
@@ -53,6 +54,7 @@ struct LocalRun {
   /// it was last.
   Cycle limit = 0;
   Cycle reach = 0;
+  Cycle due = 0;
   Cycle datapath_due = 0;
   Cycle busy_until = 0;
   /// One past the cycle of the last write to a top-level variable.
@@ -66,17 +68,23 @@ struct LocalRun {
   VectorColumns columns;
 };
 
+/// Returns to the interpreter's loop, which goes on with `next` in cycle `due`.
+[[gnu::always_inline]] inline const Instruction* leave_at(const Instruction* next, LocalRun& run, Cycle due) {
+  run.due = due;
+  return next;
+}
+
 /// Goes on with the next instruction.
-[[gnu::always_inline]] inline Continuation proceed(const Instruction* at, uint32_t* registers, LocalRun& run,
-                                                   Cycle due) {
+[[gnu::always_inline]] inline const Instruction* proceed(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                         Cycle due) {
   return at[1].routine(at + 1, registers, run, due);
 }
 
 /// Ends the run, and leaves the step to the scheduler, which reports the broken rule.
-inline Continuation fail_at(const Instruction* at, LocalRun& run, Cycle due) {
+inline const Instruction* fail_at(const Instruction* at, LocalRun& run, Cycle due) {
   run.has_failed = true;
   run.horizon = 0;
-  return {at, due};
+  return leave_at(at, run, due);
 }
 
 template <bool Immediate>

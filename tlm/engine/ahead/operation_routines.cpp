@@ -15,21 +15,21 @@ constexpr uint32_t extended(uint32_t value, Extension extension) {
 }
 
 template <Code Arithmetic, bool Immediate, Extension Extend = Extension::none>
-Continuation calculate(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* calculate(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const uint32_t b = operand_b<Immediate>(at, registers);
   if (is_integer_division(Arithmetic) && b == 0) return fail_at(at, run, due);
   registers[at->result] = extended(compute(Arithmetic, registers[at->a], b), Extend);
   return proceed(at, registers, run, due);
 }
 
-Continuation move_two_constants(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* move_two_constants(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   registers[at->result] = at->immediate;
   registers[at->a] = at->second_immediate;
   return proceed(at, registers, run, due);
 }
 
 /// Leaves the operation to the core's own functions. It is for the rare ones, and for the rare cases of the others.
-[[gnu::noinline]] Continuation ask_core(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] const Instruction* ask_core(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const Core& core = *run.core;
   const Operation& op = *at->operation;
   CoreIo& io = *run.io;
@@ -61,7 +61,7 @@ Continuation move_two_constants(const Instruction* at, uint32_t* registers, Loca
 
 /// For the other operations that touch no memory.
 template <Code Kind, bool Immediate>
-Continuation look_up(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* look_up(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   const uint32_t b = operand_b<Immediate>(at, registers);
   uint32_t& result = registers[at->result];
   if constexpr (Kind == Code::check_index) {
@@ -75,7 +75,7 @@ Continuation look_up(const Instruction* at, uint32_t* registers, LocalRun& run, 
     result = run.core->constants()[b];
   } else if constexpr (Kind == Code::extent_of) {
     const ExtentCache::Entry& known = run.extents.entry_for(b);
-    if (known.address != b || known.program != &run.core->program()) return ask_core(at, registers, run, due);
+    if (known.address != b || known.program != run.program) return ask_core(at, registers, run, due);
     result = known.extent.bits();
   } else {
     static_assert(Kind == Code::locate);
@@ -86,8 +86,8 @@ Continuation look_up(const Instruction* at, uint32_t* registers, LocalRun& run, 
   return proceed(at, registers, run, due);
 }
 
-Continuation skip_if_zero(const Instruction* at, uint32_t* registers, LocalRun& /*run*/, Cycle due) {
-  return {at + 1 + (registers[at->a] == 0 ? at->immediate : 0), due};
+const Instruction* skip_if_zero(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return leave_at(at + 1 + (registers[at->a] == 0 ? at->immediate : 0), run, due);
 }
 
 /// How a load or a store finds its place.
@@ -122,8 +122,8 @@ template <Addressing Mode, class Element>
 }
 
 template <Addressing Mode>
-[[gnu::always_inline]] inline Continuation give_up(const Instruction* at, uint32_t* registers, LocalRun& run,
-                                                   Cycle due) {
+[[gnu::always_inline]] inline const Instruction* give_up(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                         Cycle due) {
   // Only a pointer can be right in another way, such as by wrapping around.
   const bool may_be_right = Mode == Addressing::pointer || Mode == Addressing::constant_pointer;
   return may_be_right ? ask_core(at, registers, run, due) : fail_at(at, run, due);
@@ -142,7 +142,8 @@ template <class Element>
 }
 
 template <Addressing Mode, class Element>
-[[gnu::noinline]] Continuation load_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] const Instruction* load_element(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                  Cycle due) {
   const ByteAddress address = address_of<Mode, Element>(at, registers, run);
   const Region region = region_of<Mode, Element>(address, at, registers, run);
   if (region == Region::unknown) return give_up<Mode>(at, registers, run, due);
@@ -157,21 +158,22 @@ template <Addressing Mode, class Element>
 }
 
 template <class Element>
-Continuation load_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* load_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   if ((run.passed.loads[kWidth<Element>] & at->frame_bit) == 0)
     return load_element<Addressing::frame, Element>(at, registers, run, due);
   registers[at->result] = element_at<Element>(run.memory + run.frame + at->immediate);
   return proceed(at, registers, run, due);
 }
 
-[[gnu::noinline]] Continuation save_and_retry(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due,
-                                              ByteAddress first, ByteAddress end) {
+[[gnu::noinline]] const Instruction* save_and_retry(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                    Cycle due, ByteAddress first, ByteAddress end) {
   run.checkpoint->before_write(*run.core, first, end);
   return at->routine(at, registers, run, due);
 }
 
 template <Addressing Mode, class Element>
-[[gnu::noinline]] Continuation store_element(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+[[gnu::noinline]] const Instruction* store_element(const Instruction* at, uint32_t* registers, LocalRun& run,
+                                                   Cycle due) {
   const ByteAddress address = address_of<Mode, Element>(at, registers, run);
   const Region region = region_of<Mode, Element>(address, at, registers, run);
   if (region == Region::unknown) return give_up<Mode>(at, registers, run, due);
@@ -194,7 +196,7 @@ template <Addressing Mode, class Element>
 }
 
 template <class Element>
-Continuation store_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+const Instruction* store_local(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
   if ((run.passed.stores[kWidth<Element>] & at->frame_bit) == 0)
     return store_element<Addressing::frame, Element>(at, registers, run, due);
   const ByteAddress address = run.frame + at->immediate;
