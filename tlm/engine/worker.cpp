@@ -15,15 +15,16 @@ constexpr Cycle kShortestTimer = 4;
 constexpr ptrdiff_t kPrefetchDistance = 2;
 constexpr size_t kTilesInCache = 256;
 
-/// Fetches all of the tile but its memory. Its first line says how much that is.
+/// Fetches the tile's queues and first lanes, and what its core looks at first. Its first line says where that is.
+/// Fetching more would slow a mesh that is too large for any cache.
 [[gnu::always_inline]] inline void prefetch_body(Tile& tile) {
   constexpr size_t kLine = 64;
-  constexpr size_t kLinesInRound = 4;
-  const std::span<const std::byte> bytes = pe::bytes_from(tile, tile.layout->bytes_before_memory);
-  for (size_t first = 0; first < bytes.size(); first += kLinesInRound * kLine) {
-#pragma GCC unroll 4
-    for (size_t line = 0; line < kLinesInRound; ++line) __builtin_prefetch(&bytes[first] + line * kLine, 1);
-  }
+  constexpr size_t kLines = 7;
+#pragma GCC unroll 8
+  for (size_t line = 1; line < kLines; ++line) __builtin_prefetch(tile.bytes().data() + line * kLine, 1);
+  const std::byte* const core = &tile.layout->core_offset.from(&tile);
+  __builtin_prefetch(core + kLine, 1);
+  __builtin_prefetch(core + 2 * kLine, 1);
 }
 
 }  // namespace
