@@ -35,8 +35,11 @@ class DataMoves {
   }
 
   /// Returns whether the PE needs the next cycle too, and forgets that.
-  [[gnu::always_inline]] bool take_again() { return std::exchange(again_, false) | others_.take_again(); }
-  [[gnu::always_inline]] bool take_moved() { return moved_ | others_.take_moved(); }
+  [[gnu::always_inline]] bool take_again() {
+    const bool for_others = others_.take_again();
+    return std::exchange(again_, false) || for_others;
+  }
+  [[gnu::always_inline]] bool take_moved() { return others_.take_moved() || moved_; }
   uint64_t hops() const { return hops_; }
 
  private:
