@@ -28,6 +28,7 @@ weft_sources(weft_engine engine engine agenda.cpp block_run.cpp element_code.cpp
 weft_sources(weft_engine worker engine worker.cpp)
 weft_sources(weft_engine ahead engine/ahead checkpoint.cpp contiguous_vector.cpp flow_routines.cpp fusion.cpp
   local_code.cpp local_interpreter.cpp operation_routines.cpp run_ahead.cpp vector_columns.cpp vector_time.cpp)
+weft_sources(weft_engine loops engine/ahead/loops data_flow.cpp recorder.cpp recording.cpp recordings.cpp)
 weft_sources(weft_engine pipelines engine/pipelines pipeline.cpp pipelines.cpp stages.cpp timetable.cpp)
 weft_sources(weft_engine column_math engine/ahead column_math.cpp)
 weft_sources(weft_engine engine_cycle network/engine engine_cycle.cpp)

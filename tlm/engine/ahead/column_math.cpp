@@ -96,12 +96,14 @@ ColumnLoop loop_for(Code code, Shape a, Shape b) {
   return b == scalar ? kLoops<column, scalar>[number] : kLoops<column, column>[number];
 }
 
-WEFT_FOR_EACH_SIMD void widen_column(const std::byte* halves, std::byte* result, size_t count) {
+WEFT_FOR_EACH_SIMD void widen_column(const std::byte* halves, const std::byte* /*same*/, std::byte* result,
+                                     size_t count) {
   fill_column<uint32_t>(result, count,
                         [halves](size_t first, size_t lane) { return element_of<uint16_t>(halves, first + lane); });
 }
 
-WEFT_FOR_EACH_SIMD void narrow_column(const std::byte* values, std::byte* halves, size_t count) {
+WEFT_FOR_EACH_SIMD void narrow_column(const std::byte* values, const std::byte* /*same*/, std::byte* halves,
+                                      size_t count) {
   fill_column<uint16_t>(halves, count,
                         [values](size_t first, size_t lane) { return element_of<uint32_t>(values, first + lane); });
 }

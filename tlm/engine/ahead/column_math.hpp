@@ -19,7 +19,8 @@ using ColumnLoop = void (*)(const std::byte* a, const std::byte* b, std::byte* r
 
 /// The code must be arithmetic. If it has one operand, pass that as both. Only a move may have two scalars.
 ColumnLoop loop_for(Code code, Shape a, Shape b);
-void widen_column(const std::byte* halves, std::byte* result, size_t count);
-void narrow_column(const std::byte* values, std::byte* halves, size_t count);
+/// These two are ColumnLoops with one operand.
+void widen_column(const std::byte* halves, const std::byte* same, std::byte* result, size_t count);
+void narrow_column(const std::byte* values, const std::byte* same, std::byte* halves, size_t count);
 
 }  // namespace weft

@@ -6,17 +6,6 @@
 #include "tlm/isa/effects.hpp"
 
 namespace weft {
-namespace {
-
-void widen(const std::byte* halves, const std::byte* /*same*/, std::byte* result, size_t count) {
-  widen_column(halves, result, count);
-}
-
-void narrow(const std::byte* values, const std::byte* /*same*/, std::byte* halves, size_t count) {
-  narrow_column(values, halves, count);
-}
-
-}  // namespace
 
 /// Follows one element through the step's operations.
 class ContiguousVector::Reader {
@@ -93,7 +82,8 @@ class ContiguousVector::Reader {
     const std::optional<VectorOperand> operand = operand_of(op, place);
     if (!operand) return false;
     vector_.loads_.push_back({*operand, place});
-    return write(op.result, operand->bytes == sizeof(uint32_t) ? place : add_pass(widen, place, place, Shape::column));
+    return write(op.result,
+                 operand->bytes == sizeof(uint32_t) ? place : add_pass(widen_column, place, place, Shape::column));
   }
 
   bool calculate(const Operation& op) {
@@ -126,7 +116,7 @@ class ContiguousVector::Reader {
     std::vector<Pass>& passes = vector_.passes_;
     if (operand->bytes != sizeof(uint32_t)) {
       const Value column = shapes_[*stored] == Shape::column ? *stored : copy_as_column(*stored);
-      add_pass(narrow, column, column, Shape::column);
+      add_pass(narrow_column, column, column, Shape::column);
     } else if (passes.empty() || passes.back().result != *stored || passes.back().is_scalar) {
       copy_as_column(*stored);
     }

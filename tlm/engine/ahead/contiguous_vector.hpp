@@ -23,6 +23,24 @@ class ContiguousVector {
     std::array<std::byte*, kMostValues> places;
   };
 
+  /// The number of a column or a scalar that the step works with.
+  using Value = uint8_t;
+  struct Pass {
+    ColumnLoop loop;
+    Value a;
+    Value b;
+    Value result;
+    /// It works on scalars alone, and so does one element.
+    bool is_scalar;
+  };
+  /// What the last element leaves in a register: its value, or its address.
+  struct Leftover {
+    Register number;
+    Value value;
+    uint8_t stride;
+    bool is_address;
+  };
+
   /// The step must suit columns. Returns nothing if it is of another kind.
   static std::optional<ContiguousVector> of(const Program& program, const Step& step);
 
@@ -63,10 +81,12 @@ class ContiguousVector {
     return true;
   }
 
+  const VectorOperand& destination() const { return destination_; }
+  std::span<const Pass> passes() const { return passes_; }
+  std::span<const Leftover> leftovers() const { return leftovers_; }
+
  private:
   class Reader;
-  /// The number of a column or a scalar that the step works with.
-  using Value = uint8_t;
   static constexpr Value kDestination = 0;
 
   struct Load {
@@ -78,21 +98,6 @@ class ContiguousVector {
     uint32_t source;
     bool is_immediate;
     Value value;
-  };
-  struct Pass {
-    ColumnLoop loop;
-    Value a;
-    Value b;
-    Value result;
-    /// It works on scalars alone, and so does one element.
-    bool is_scalar;
-  };
-  /// What the last element leaves in a register: its value, or its address.
-  struct Leftover {
-    Register number;
-    Value value;
-    uint8_t stride;
-    bool is_address;
   };
 
   Register index_ = 0;

@@ -18,21 +18,6 @@ namespace {
   return pay({at->cycles, at->issue_cycles}, run, due);
 }
 
-/// For a vector's element or a branch. It leaves the registers as they were.
-bool ends_task(const Program& program, const Step& step, uint32_t* registers) {
-  if (step.is_vector) return registers[step.end] - registers[step.index] == 1;
-  const std::span<const Operation> operations = program.operations_of(step);
-  std::array<uint32_t, kMostOperationsToUndo> before{};
-  size_t done = 0;
-  for (const Operation& op : operations) {
-    const uint32_t b = op.b_is_immediate ? op.immediate : registers[op.b];
-    before[done++] = std::exchange(registers[op.result], compute(op.code, registers[op.a], b));
-  }
-  const StepIndex next = registers[step.value] != 0 ? step.next : step.target;
-  while (done-- > 0) registers[operations[done].result] = before[done];
-  return next == kNoStep;
-}
-
 const Instruction* jump(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
   return leave_at(at->next, run, pay(at, run, due));
 }
@@ -80,6 +65,20 @@ const Instruction* end_element(const Instruction* at, uint32_t* registers, Local
 
 }  // namespace
 
+bool ends_task(const Program& program, const Step& step, uint32_t* registers) {
+  if (step.is_vector) return registers[step.end] - registers[step.index] == 1;
+  const std::span<const Operation> operations = program.operations_of(step);
+  std::array<uint32_t, kMostOperationsToUndo> before{};
+  size_t done = 0;
+  for (const Operation& op : operations) {
+    const uint32_t b = op.b_is_immediate ? op.immediate : registers[op.b];
+    before[done++] = std::exchange(registers[op.result], compute(op.code, registers[op.a], b));
+  }
+  const StepIndex next = registers[step.value] != 0 ? step.next : step.target;
+  while (done-- > 0) registers[operations[done].result] = before[done];
+  return next == kNoStep;
+}
+
 const Instruction* stop(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
   run.horizon = 0;
   return leave_at(at, run, due);
@@ -113,7 +112,7 @@ const Instruction* run_whole_vector(const Instruction* at, uint32_t* registers, 
   const uint32_t count = registers[step.end] - registers[step.index];
   if (count - 1 >= ContiguousVector::kLength) return begin_vector(at, registers, run, due);
   const VectorSpan& span = run.times.of_rest(core, step);
-  if (due + span.last_start >= run.limit || !at->vector->run(core, count, *run.checkpoint, run.scratch))
+  if (due + span.last_start >= run.limit || !at->vector->run(core, count, *run.checkpoint, run.scratch.vector))
     return begin_vector(at, registers, run, due);
   registers[step.index] += count;
   run.horizon = run.reach = std::max(run.horizon, due + span.last_start + 1);
@@ -121,6 +120,24 @@ const Instruction* run_whole_vector(const Instruction* at, uint32_t* registers, 
   if (span.clock.datapath_due != 0) run.datapath_due = due + span.clock.datapath_due;
   run.busy_until = due + span.clock.busy_until;
   return leave_at(at->next, run, due + span.clock.due);
+}
+
+const Instruction* enter_loop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  run.has_sought_recording = true;
+  const LoopRecording* const recording =
+      run.recordings != nullptr ? run.recordings->find(*run.core, *run.code, *at->step, *run.io) : nullptr;
+  if (recording == nullptr || due + recording->last_start >= run.limit) return proceed(at, registers, run, due);
+  run.unplayed = recording;
+  run.horizon = 0;
+  run.reach = due + recording->last_start + 1;
+  run.written_until = due + recording->written_until;
+  if (recording->clock.datapath_due != 0) run.datapath_due = due + recording->clock.datapath_due;
+  run.busy_until = due + recording->clock.busy_until;
+  return leave_at(run.code->entry(recording->next), run, due + recording->clock.due);
+}
+
+const Instruction* repeat_loop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
+  return run.has_sought_recording ? proceed(at, registers, run, due) : enter_loop(at, registers, run, due);
 }
 
 const Instruction* unwind(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {

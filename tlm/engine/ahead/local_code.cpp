@@ -24,11 +24,6 @@ bool is_local(const Operation& op) {
   return reach != Reach::queue && reach != Reach::fifo && !changes_from_outside;
 }
 
-bool may_end_task(const Step& step) {
-  return (step.next == kNoStep && step.action != Action::call && step.action != Action::return_from_call) ||
-         (step.action == Action::branch && step.target == kNoStep);
-}
-
 /// Returns whether the interpreter can tell, before it runs the step, if the task ends there.
 bool has_foreseeable_end(const Step& step, std::span<const Operation> operations) {
   const auto can_undo = [](const Operation& op) { return is_arithmetic(op.code) && !effects_of(op.code).traps; };
@@ -46,6 +41,16 @@ bool is_local(const Program& program, const Step& step) {
          std::ranges::all_of(operations, [](const Operation& op) { return is_local(op); });
 }
 
+bool is_recordable_scalar(const Program& program, const Step& step) {
+  constexpr std::array kActions{Action::none, Action::branch, Action::check};
+  // Those that have no operand tell the time or the place.
+  const auto has_operand = [](const Operation& op) {
+    return effects_of(op.code).reads_a || effects_of(op.code).reads_b;
+  };
+  return is_local(program, step) && std::ranges::count(kActions, step.action) > 0 &&
+         std::ranges::all_of(program.operations_of(step), has_operand);
+}
+
 bool has_skips(std::span<const Operation> operations) {
   return std::ranges::count(operations, Code::skip_if_zero, &Operation::code) > 0;
 }
@@ -58,22 +63,55 @@ Routine fused_branch(const Step& step, std::span<const Operation> operations, co
 
 }  // namespace
 
+bool may_end_task(const Step& step) {
+  return (step.next == kNoStep && step.action != Action::call && step.action != Action::return_from_call) ||
+         (step.action == Action::branch && step.target == kNoStep);
+}
+
 LocalCode::LocalCode(const Program& program) : program_(program) {
   for (const Step& step : program.steps) {
+    const bool may_be_whole =
+        step.is_vector && !may_end_task(step) && is_local(program, step) && suits_columns(program, step);
+    vectors_.push_back(may_be_whole ? ContiguousVector::of(program, step) : std::nullopt);
+    is_recordable_.push_back(step.is_vector ? vectors_.back().has_value() : is_recordable_scalar(program, step));
+  }
+  find_loops();
+  for (StepIndex number = 0; number < program.steps.size(); ++number) {
     entries_.push_back(static_cast<uint32_t>(instructions_.size()));
-    translate(step);
+    translate(number);
   }
   entries_.push_back(static_cast<uint32_t>(instructions_.size()));
   for (StepIndex number = 0; number < program.steps.size(); ++number) link(number);
   find_starts();
 }
 
-void LocalCode::translate(const Step& step) {
+/// A loop's steps lie side by side, and its last one leads back to its head.
+void LocalCode::find_loops() {
+  const std::vector<Step>& steps = program_.steps;
+  heads_loop_.resize(steps.size());
+  for (auto end = static_cast<StepIndex>(steps.size()); end > 0; --end) {
+    const Step& last = steps[end - 1];
+    const StepIndex head = std::min(last.next, last.action == Action::branch ? last.target : kNoStep);
+    bool has_vector = false;
+    StepIndex first = end;
+    while (first > head && is_recordable_[first - 1]) has_vector = steps[--first].is_vector || has_vector;
+    if (first != head || !has_vector || steps[head].is_vector) continue;
+    heads_loop_[head] = true;
+    end = head + 1;
+  }
+}
+
+void LocalCode::translate(StepIndex number) {
+  const Step& step = program_.steps[number];
   if (!is_local(program_, step)) return instructions_.push_back({.routine = flow::stop, .step = &step});
+  if (heads_loop_[number]) {
+    instructions_.push_back({.routine = flow::enter_loop, .step = &step});
+    instructions_.push_back({.routine = flow::repeat_loop, .step = &step});
+  }
   if (step.is_vector && suits_columns(program_, step)) {
-    const auto vector = may_end_task(step) ? std::nullopt : ContiguousVector::of(program_, step);
+    const std::optional<ContiguousVector>& vector = vectors_[number];
     instructions_.push_back({.routine = vector ? flow::run_whole_vector : flow::begin_vector,
-                             .vector = vector ? &vectors_.emplace_back(*vector) : nullptr,
+                             .vector = vector ? &*vector : nullptr,
                              .step = &step});
   }
   if (may_end_task(step)) instructions_.push_back({.routine = flow::stop_if_last, .step = &step});
@@ -98,16 +136,21 @@ void LocalCode::add_operations_and_ending(const Step& step) {
   instructions_.back().issue_cycles = step.cost - step.idle;
 }
 
+/// The way back to a loop's head skips enter_loop().
+const Instruction* LocalCode::successor(StepIndex from, StepIndex to) const {
+  return entry(to) + (heads_loop_[to] && to <= from ? 1 : 0);
+}
+
 void LocalCode::link(StepIndex number) {
   const Step& step = program_.steps[number];
   Instruction& first = instructions_[entries_[number]];
   Instruction& last = instructions_[entries_[number + 1] - 1];
   if (first.routine == flow::stop) return;
-  if (step.next != kNoStep) first.next = last.next = entry(step.next);
+  if (step.next != kNoStep) first.next = last.next = successor(number, step.next);
   if (step.is_vector) {
     last.target = first.routine == flow::begin_vector || first.vector != nullptr ? &first + 1 : &first;
   } else if (step.action == Action::branch && step.target != kNoStep) {
-    last.target = entry(step.target);
+    last.target = successor(number, step.target);
   } else if (step.action == Action::none && step.next == number + 1 && step.next % kMostNestedSteps != 0) {
     last.routine = flow::fall_through;
   }

@@ -25,7 +25,7 @@ class BorrowedIo {
 }  // namespace
 
 LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code, Horizon horizon,
-                                                Checkpoint& checkpoint, CoreIo& io) {
+                                                Checkpoint& checkpoint, CoreIo& io, Playback playback) {
   const BorrowedIo borrowed(io, journal_);
   journal_.violations.clear();
   journal_.written_until = 0;
@@ -34,6 +34,8 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   run_.code = &code;
   run_.checkpoint = &checkpoint;
   run_.io = &io;
+  run_.recordings = playback.recordings;
+  run_.has_sought_recording = playback.is_continuation;
   run_.memory = std::as_writable_bytes(core.memory()).data();
   run_.locals = core.layout().locals_offset != 0 ? &core.locals() : nullptr;
   run_.stack = core.program().stack();
@@ -44,6 +46,7 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   run_.datapath_due = core.state().datapath_due;
   run_.busy_until = run_.written_until = 0;
   run_.has_failed = false;
+  run_.unplayed = nullptr;
 
   uint32_t* const registers = core.task().registers();
   const Instruction* at = code.entry(core.task().step);
@@ -52,8 +55,12 @@ LocalInterpreter::Outcome LocalInterpreter::run(Core core, const LocalCode& code
   core.task().step = core.index_of(*at->step);
   core.task().due = static_cast<uint32_t>(std::min<Cycle>(run_.due, UINT32_MAX));
   core.state().datapath_due = static_cast<uint32_t>(run_.datapath_due);
-  return {run_.has_failed, run_.written_until, run_.busy_until, std::min(run_.due + 1, run_.reach),
-          std::min(run_.due, run_.reach)};
+  return {run_.has_failed,
+          run_.written_until,
+          run_.busy_until,
+          std::min(run_.due + 1, run_.reach),
+          std::min(run_.due, run_.reach),
+          run_.unplayed};
 }
 
 }  // namespace weft

@@ -19,15 +19,28 @@ class LocalInterpreter {
     Cycle ran_before = 0;
     /// The engine must visit the PE in this cycle at the latest. The task goes on there, or it is the horizon.
     Cycle until = 0;
+    /// The last steps have not changed the core's registers and memory yet. So if the core has to go back, they have
+    /// needed no checkpoint.
+    const LoopRecording* unplayed = nullptr;
   };
-  /// The steps that start before `wanted` run. The rest of a vector may run too, if it starts before `limit`.
+  /// The steps that start before `wanted` run. The rest of a vector or a recording may run too, if it starts before
+  /// `limit`.
   struct Horizon {
     Cycle wanted;
     Cycle limit;
   };
 
+  struct Playback {
+    /// If there are any, the run may stop early, behind one of them.
+    LoopRecordings* recordings;
+    /// The run takes up where another has met its horizon, so any loop that it starts in has no recording.
+    bool is_continuation;
+  };
+
   /// Of `io` it uses only what never changes.
-  Outcome run(Core core, const LocalCode& code, Horizon horizon, Checkpoint& checkpoint, CoreIo& io);
+  Outcome run(Core core, const LocalCode& code, Horizon horizon, Checkpoint& checkpoint, CoreIo& io,
+              Playback playback = {});
+  void play(const LoopRecording& recording, const Core& core) { recording.play(core, run_.scratch); }
 
  private:
   /// It takes what the core's functions report.

@@ -3,6 +3,7 @@
 #include "tlm/engine/ahead/checkpoint.hpp"
 #include "tlm/engine/ahead/contiguous_vector.hpp"
 #include "tlm/engine/ahead/local_code.hpp"
+#include "tlm/engine/ahead/loops/recordings.hpp"
 #include "tlm/engine/ahead/vector_columns.hpp"
 #include "tlm/engine/ahead/vector_time.hpp"
 
@@ -41,6 +42,9 @@ struct LocalRun {
   Checkpoint* checkpoint = nullptr;
   /// Its journal is the run's own, and takes what the core's functions report.
   CoreIo* io = nullptr;
+  /// It is null if the run may use none.
+  LoopRecordings* recordings = nullptr;
+  bool has_sought_recording = false;
   std::byte* memory = nullptr;
   /// It is null if the program has no variables in its stack.
   Locals* locals = nullptr;
@@ -61,10 +65,11 @@ struct LocalRun {
   Cycle written_until = 0;
   /// The step at which the run has ended would have broken a rule, and is half done.
   bool has_failed = false;
+  const LoopRecording* unplayed = nullptr;
 
   ExtentCache extents;
   VectorTimes times;
-  ContiguousVector::Scratch scratch;
+  LoopRecording::Scratch scratch;
   VectorColumns columns;
 };
 

@@ -42,6 +42,11 @@ Leads::Leads(const Fabric& fabric)
   }
 }
 
+LocalInterpreter& RunAhead::interpreter() {
+  if (!interpreter_) interpreter_ = std::make_unique_for_overwrite<LocalInterpreter>();
+  return *interpreter_;
+}
+
 std::optional<Cycle> RunAhead::start(PeIndex pe, pe::Tile& tile, pe::TileIoBase& io) {
   const Core core = tile.core();
   Leads::Entry& entry = leads_.of(pe);
@@ -51,7 +56,6 @@ std::optional<Cycle> RunAhead::start(PeIndex pe, pe::Tile& tile, pe::TileIoBase&
       !microthreads_wait(core, io)) {
     return std::nullopt;
   }
-  if (!interpreter_) interpreter_ = std::make_unique_for_overwrite<LocalInterpreter>();
   if (spares_.empty()) spares_.push_back(std::make_unique<Lead>());
   entry.lead = std::move(spares_.back());
   spares_.pop_back();
@@ -60,10 +64,12 @@ std::optional<Cycle> RunAhead::start(PeIndex pe, pe::Tile& tile, pe::TileIoBase&
   Lead& lead = *entry.lead;
   lead.checkpoint.take(core);
   const Cycle horizon = std::min(leads_.horizon, due + (kShortestLead << entry.doublings));
-  lead.outcome = interpreter_->run(core, *tile.layout->local_code, {horizon, leads_.horizon}, lead.checkpoint, io);
+  lead.outcome = interpreter().run(core, *tile.layout->local_code, {horizon, leads_.horizon}, lead.checkpoint, io,
+                                   {&recordings_, entry.has_met_horizon});
   // The scheduler reports a broken rule, in its own cycle.
   if (lead.outcome.has_failed) run_again(lead, tile, core.task().due, io);
   const Cycle until = lead.outcome.until;
+  entry.has_met_horizon = until >= horizon && lead.outcome.unplayed == nullptr;
   const size_t saved = lead.checkpoint.saved_bytes();
   if (saved > leads_.checkpoint_bytes() && entry.doublings > 0) --entry.doublings;
   if (2 * saved <= leads_.checkpoint_bytes() && until >= horizon && entry.doublings < kMostDoublings) ++entry.doublings;
@@ -88,6 +94,7 @@ void RunAhead::bring_back(PeIndex pe, pe::Tile& tile, Cycle cycle, CoreIo& io) {
     entry.doublings = 0;
     entry.not_before = static_cast<uint32_t>(cycle + kPauseAfterUselessLead);
   }
+  if (lead.outcome.unplayed != nullptr) interpreter().play(*lead.outcome.unplayed, tile.core());
   journal_.written_until = std::max(journal_.written_until, lead.outcome.written_until);
   journal_.note_busy_until(lead.outcome.busy_until);
   if (spares_.size() < kMostSpareLeads) spares_.push_back(std::move(entry.lead));
@@ -96,9 +103,8 @@ void RunAhead::bring_back(PeIndex pe, pe::Tile& tile, Cycle cycle, CoreIo& io) {
 }
 
 void RunAhead::run_again(Lead& lead, pe::Tile& tile, Cycle horizon, CoreIo& io) {
-  if (!interpreter_) interpreter_ = std::make_unique_for_overwrite<LocalInterpreter>();
   lead.checkpoint.restore(tile.core());
-  lead.outcome = interpreter_->run(tile.core(), *tile.layout->local_code, {horizon, horizon}, lead.checkpoint, io);
+  lead.outcome = interpreter().run(tile.core(), *tile.layout->local_code, {horizon, horizon}, lead.checkpoint, io);
 }
 
 }  // namespace weft

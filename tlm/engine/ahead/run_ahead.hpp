@@ -29,6 +29,7 @@ class Leads {
     uint32_t not_before = 0;
     /// A lead may be twice as long for each that has lasted, since a longer one wastes more if it is cut short.
     uint8_t doublings = 0;
+    bool has_met_horizon = false;
   };
   Entry& of(PeIndex pe) { return entries_[pe]; }
   /// It is 0 if no program has local code.
@@ -62,12 +63,14 @@ class RunAhead {
   int64_t balance() const { return balance_; }
 
  private:
+  LocalInterpreter& interpreter();
   void run_again(Lead& lead, pe::Tile& tile, Cycle horizon, CoreIo& io);
 
   Leads& leads_;
   Journal& journal_;
   /// It is large, and many runs never need it.
   std::unique_ptr<LocalInterpreter> interpreter_;
+  LoopRecordings recordings_;
   std::vector<std::unique_ptr<Lead>> spares_;
   int64_t balance_ = 0;
 };

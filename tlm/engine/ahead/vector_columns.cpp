@@ -212,7 +212,7 @@ std::optional<VectorColumns::Values> VectorColumns::load(const Operation& op) {
   auto& column = columns_[columns_used_];
   std::byte* const result = new_column();
   if (walk->stride == walk->bytes) {
-    widen_column(first, result, count_);
+    widen_column(first, first, result, count_);
   } else {
     for (uint32_t number = 0; number < count_; ++number) column[number] = element(number);
   }
@@ -237,7 +237,7 @@ bool VectorColumns::store(const Operation& op) {
   const std::byte* const values = as_column(value_of(op.a));
   std::byte* const first = memory_ + walk->first;
   if (walk->stride == walk->bytes && walk->bytes == sizeof(uint16_t)) {
-    narrow_column(values, first, count_);
+    narrow_column(values, values, first, count_);
   } else if (walk->stride == walk->bytes) {
     std::memmove(first, values, count_ * sizeof(uint32_t));
   } else {

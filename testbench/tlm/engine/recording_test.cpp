@@ -1,0 +1,259 @@
+// A loop that is played back must leave every cycle and every bit as the scheduler would, on every core that it fits.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "sim/verify/random/rng.hpp"
+#include "testbench/support/paths.hpp"
+#include "testbench/tlm/engine/plain_stepping.hpp"
+#include "tlm/engine/ahead/loops/recorder.hpp"
+#include "tlm/pe/tile_io.hpp"
+#include "weft/scenario.hpp"
+
+namespace weft::test {
+namespace {
+
+using Statements = std::vector<std::string>;
+
+/// Replaces each # with a small number, and each ~ with one of the operands.
+std::string with_gaps_filled(std::string_view pattern, const Statements& operands, Rng& rng) {
+  std::string text;
+  for (const char each : pattern) {
+    if (each == '~') {
+      text += with_gaps_filled(operands[rng.below(operands.size())], operands, rng);
+    } else {
+      text += each == '#' ? std::to_string(rng.below(7)) : std::string(1, each);
+    }
+  }
+  return text;
+}
+
+struct LoopLanguage {
+  Statements operands;
+  Statements vectors;
+  Statements scalars;
+
+  /// It has at least one vector.
+  std::string body(Rng& rng) const {
+    std::string text;
+    const unsigned count = rng.between(1, 4);
+    const unsigned vector_at = rng.below(count);
+    for (unsigned number = 0; number < count; ++number) {
+      const Statements& kind = number == vector_at || rng.percent(25) ? vectors : scalars;
+      text += with_gaps_filled(kind[rng.below(kind.size())], operands, rng) + " ";
+    }
+    return text;
+  }
+};
+
+/// `n` and `own` differ between some PEs and rounds, and the arrays' contents between all.
+const LoopLanguage kLoopsInKernels{
+    {"f[k]", "g[k]", "g[k]", "x", "0.5"},
+    {"forall k in [0, 20) g[k] <- ~ + ~;", "forall k in [n, 3#) f[k] <- ~ * ~ + ~;",
+     "forall k in [0, j + 1) g[k] <- ~ - f[k];", "forall k in [#, 30) h[k] <- h[k] + x;",
+     "forall k in [0, 9) w[k] <- w[k] + r;", "forall k in [0, 17) s[k] <- s[k] + n;", "forall k in [0, 8) g[k] <- x;"},
+    {"x <- f[j];", "x <- g[#] * x;", "g[j] <- x + 1.0;", "f[#] <- (sp)j;", "r <- r * 5 + j;", "w[#] <- r;",
+     "r <- r ^ w[j];", "s[j] <- r; r <- r + s[#];", "h[j] <- x; x <- h[#];", "if (j > n) x <- -x;",
+     "if (w[40] & 1) r <- r + 1;", "if (w[#] & 1) r <- r + 1;", "r <- (j & 1 ? r : w[j + n]);", "r <- r / (n - 5);",
+     "w[50] <- j; r <- r + w[50 + (j & 1)];", "assert n + j < 2#;", "w[9 * n + j] <- 1;", "n <- n ^ 1;"}};
+
+std::string looping_kernels(uint64_t seed) {
+  Rng rng(seed);
+  std::string loops;
+  for (unsigned left = rng.between(1, 2); left > 0; --left) {
+    loops += fmt::format("forall j in [0, {}) {{ {} }} {}", rng.one_of({"12", "12", "20", "9 + n"}),
+                         kLoopsInKernels.body(rng), rng.percent(50) ? "delay 3; " : "");
+  }
+  return fmt::format(
+      "arch: {}\nmesh: [14, 1]\nregions: {{all: {{kernel: a}}}}\nkernels:\n"
+      "  a: 'sp f[60], g[60], x = 2; hp h[60]; xp s[60]; i32 w[60], n = 1, r = 7; {{ "
+      "forall k in [0, 60) {{ f[k] <- (sp)(k * 37 + pe.x & 63) * 0.125; w[k] <- k * k + pe.x / 4; }} "
+      "forall round in [0, 4) {{ n <- {}; {} }} {} }}'\n",
+      rng.one_of({"wse2", "wse3"}), rng.one_of({"1", "pe.x & 1", "(round + pe.x) / 15 * 4 + 1", "n"}), loops,
+      rng.percent(50) ? loops : "");
+}
+
+const LoopLanguage kLoopsInCsl{
+    {"row(&f, 0)", "row(&g, 0)", "row(&g, j)", "row(&f, 2 * j + #)", "row(pointer, @as(i16, n))", "walker"},
+    {"@fadds(~, ~, ~);", "@fmacs(~, ~, ~, f[j]);", "@fmuls(~, ~, x);", "@fmovs(row(&g, 20), ~);", "@fmovs(~, g[#]);",
+     "@faddh(halves, halves, h[j]);", "@fh2s(row(&g, 30), halves);", "@mov32(words, r);",
+     "for (@range(i16, 3)) |k| @fadds(row(&g, 20 * k), row(&g, 20 * k), x);"},
+    {"x = f[j];",
+     "x = g[#] * x;",
+     "g[j] = x + 1.0;",
+     "r = r * 5 + @as(u32, j);",
+     "w[#] = r;",
+     "r ^= w[j];",
+     "walker = @increment_dsd_offset(walker, 1, f32);",
+     "walker = @increment_dsd_offset(walker, @as(i16, n), f32);",
+     "if (j > @as(i16, n)) x = -x;",
+     "if (w[40] & 1 == 0) r += 1;",
+     "if (w[#] & 1 == 0) r += 1;",
+     "h[j] = @as(f16, x);",
+     "{ var local = @zeros([4]u32); local[j & 3] = r; r += local[# & 3]; }",
+     "{ var local: [4]u32; local[1] = r; if (n > 4) r += local[j & 3]; }",
+     "{ const low = @ptrcast([*]u16, &w); w[1] = r; low[2 + (# & 1)] = n; r = w[1] + @as(u32, low[3]); }",
+     "@assert(@as(i16, n) + j < 1#);",
+     "w[12 * n + @as(u16, j)] = 1;",
+     "r += own;",
+     "if (own == 3) x = 0.0;",
+     "pointer = if (j & 1 == 0) &f else &g;"}};
+
+constexpr const char* kLoopingProgram = R"(param host_params = {};
+param own: u32 = 0;
+const host = @import_module("<memcpy/memcpy>", host_params);
+const place = @import_module("<layout>");
+const in_queue = @get_input_queue(2);
+const out_queue = @get_output_queue(2);
+var f = @zeros([90]f32);
+var g = @zeros([90]f32);
+var h = @constants([30]f16, 0.125);
+var w = @zeros([60]u32);
+var pointer: [*]f32 = &g;
+var w_pointer: [*]u32 = &w;
+var n: u16 = 1;
+var r: u32 = 7;
+var x: f32 = 2.0;
+const halves = @get_dsd(mem1d_dsd, .{ .base_address = &h, .extent = 16 });
+const words = @get_dsd(mem1d_dsd, .{ .base_address = &w, .extent = 9 });
+inline fn row(array: [*]f32, offset: i16) mem1d_dsd {
+  return @get_dsd(mem1d_dsd, .{ .base_address = array, .offset = offset, .extent = 16 });
+}
+noinline fn work() void {
+  var walker = row(&g, 40);
+  for (@range(i16, 12)) |j| { FIRST }
+  for (@range(i16, 8 + @as(i16, n))) |j| { SECOND }
+}
+noinline fn work_deeper() void { var pad = @zeros([3]u32); pad[n & 1] = r; work(); r += pad[1]; }
+fn go() void {
+  const column = place.get_x_coord();
+  for (@range(u16, 60)) |k| { f[k] = @as(f32, (k * 37 + column) & 63) * 0.125; w[k] = @as(u32, k * k + column / 4); }
+  if (place.get_y_coord() == 1) @mov32(words, @get_dsd(fabin_dsd, .{ .extent = 9, .input_queue = in_queue }), .{ .async = true });
+  for (@range(u16, 4)) |round| {
+    n = COUNT;
+    if (round == 3) work_deeper() else work();
+    if (round == 1 and place.get_y_coord() == 0) {
+      for (@range(u16, 7 * column)) |k| w[59] += @as(u32, k);
+      @mov32(@get_dsd(fabout_dsd, .{ .extent = 9, .output_queue = out_queue }), words);
+    }
+    if (round == LAST) host.unblock_cmd_stream();
+  }
+}
+comptime {
+  @initialize_queue(out_queue, .{ .color = @get_color(0) });
+  @initialize_queue(in_queue, .{ .color = @get_color(1) });
+  @export_symbol(w_pointer, "w");
+  @export_symbol(go);
+}
+layout {
+  const memcpy = @import_module("<memcpy/get_params>", .{ .width = 8, .height = 2 });
+  @set_rectangle(8, 2);
+  for (@range(u16, 8)) |column| {
+    for (@range(u16, 2)) |line|
+      @set_tile_code(column, line, "program.csl", .{ .host_params = memcpy.get_params(column), .own = column + 1 });
+    @set_color_config(column, 0, @get_color(0), .{ .routes = .{ .rx = .{ RAMP }, .tx = .{ SOUTH } } });
+    @set_color_config(column, 1, @get_color(1), .{ .routes = .{ .rx = .{ NORTH }, .tx = .{ RAMP }, .color_swap_y = true } });
+  }
+  @export_name("w", [*]u32, true);
+  @export_name("go", fn() void);
+})";
+
+/// A wavelet or the host may come in the middle of a loop.
+std::string looping_csl(uint64_t seed) {
+  Rng rng(seed);
+  std::string text = kLoopingProgram;
+  const auto fill = [&text](std::string_view gap, const std::string& with) {
+    text.replace(text.find(gap), gap.size(), with);
+  };
+  fill("COUNT", rng.one_of({"1", "column & 1", "(round + column) / 9 * 4 + 1"}));
+  fill("LAST", rng.one_of({"2", "3"}));
+  for (const std::string_view gap : {"FIRST", "SECOND"}) fill(gap, kLoopsInCsl.body(rng));
+  return text;
+}
+
+TEST(LoopRecording, GivesTheResultOfPlainSteppingForKernels) {
+  std::map<Status, unsigned> endings;
+  for (uint64_t seed = 1; seed <= scenarios_to_compare() && !HasFailure(); ++seed) {
+    SCOPED_TRACE(looping_kernels(seed));
+    const Cycle limit = seed % 4 == 0 ? 2000 + seed * 53 % 3000 : 200'000;
+    ++endings[expect_same_as_plain_stepping(parse_scenario(looping_kernels(seed)), {.max_cycles = limit},
+                                            seed % 3 == 0 ? 900 + seed % 2000 : 0)];
+  }
+  for (const Status status : {Status::pass, Status::violation, Status::limit})
+    EXPECT_GT(endings[status], 10) << name(status);
+}
+
+TEST(LoopRecording, GivesTheResultOfPlainSteppingForCslPrograms) {
+  std::map<Status, unsigned> endings;
+  const Scratch scratch;
+  for (uint64_t seed = 1; seed <= scenarios_to_compare() / 2 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(looping_csl(seed));
+    scratch.write("program.csl", looping_csl(seed));
+    const Design design = parse_scenario("layout: program.csl\nhost: [{launch: go}, {copy_out: w, count: 9}]", {},
+                                         scratch / "scenario.yaml");
+    const Cycle limit = seed % 4 == 0 ? 4000 + seed * 53 % 6000 : 200'000;
+    ++endings[expect_same_as_plain_stepping(design, {.max_cycles = limit}, seed % 3 == 0 ? 2000 + seed % 3000 : 0)];
+  }
+  for (const Status status : {Status::pass, Status::violation, Status::limit})
+    EXPECT_GT(endings[status], 3) << name(status);
+}
+
+/// Has a core whose next step is the head of a loop with that body.
+class LoopAtItsHead {
+ public:
+  explicit LoopAtItsHead(std::string_view body)
+      : design_(parse_scenario(fmt::format("mesh: [1, 1]\nregions: {{all: {{kernel: a}}}}\nkernels:\n"
+                                           "  a: 'i32 n = 20; sp x, f[40]; {{ forall j in [0, 30) {{ {} }} }}'\n",
+                                           body))),
+        fabric_(design_),
+        code_(core().program()) {
+    io_.visit(fabric_.at(0));
+    while (!code_.heads_recordable_loop(core().task().step)) {
+      Core stepped = core();
+      execute(stepped, stepped.task(), kTaskThread, io_);
+    }
+  }
+
+  Core core() const { return fabric_.at(0).core(); }
+  std::optional<LoopRecording> record() const { return record_loop(core(), code_, core().task().step, io_); }
+  uint16_t& first_word_of(std::string_view variable) const {
+    return core().memory()[std::ranges::find(core().program().variables, variable, &Variable::name)->address];
+  }
+
+ private:
+  Design design_;
+  Fabric fabric_;
+  LocalCode code_;
+  Journal journal_;
+  pe::CycleContext cycle_{&journal_};
+  Stalls stalls_;
+  pe::TileIo<false> io_{design_.mesh, cycle_, stalls_, nullptr};
+};
+
+TEST(LoopRecording, FitsOtherDataButNoOtherLength) {
+  const LoopAtItsHead loop("x <- f[j]; forall k in [0, n) f[k] <- f[k] + x;");
+  const std::optional<LoopRecording> recording = loop.record();
+  ASSERT_TRUE(recording);
+  ++loop.first_word_of("f");
+  ++loop.first_word_of("x");
+  EXPECT_TRUE(recording->fits(loop.core()));
+  ++loop.first_word_of("n");
+  EXPECT_FALSE(recording->fits(loop.core()));
+}
+
+TEST(LoopRecording, IsNotMadeIfAVectorDecidesABranchOrARuleIsBroken) {
+  EXPECT_FALSE(LoopAtItsHead("forall k in [0, n) f[k] <- f[k] + x; if (f[3] > 1.0) x <- 2.0;").record());
+  EXPECT_FALSE(LoopAtItsHead("x <- f[j + n]; forall k in [0, n) f[k] <- f[k] + x;").record());
+}
+
+/// Each of these loops is longer than one recording.
+TEST(LoopRecording, OneCanFollowAnother) {
+  const Design design = parse_scenario(
+      "mesh: [20, 1]\nregions: {all: {kernel: a}}\nkernels:\n"
+      "  a: 'sp x, f[999]; { f[0] <- (sp)pe.x; forall j in [0, 400) { x <- f[j]; forall k in [0, 999) f[k] <- f[k] * "
+      "0.5 + x; } }'");
+  EXPECT_EQ(expect_same_as_plain_stepping(design, {}), Status::pass);
+}
+
+}  // namespace
+}  // namespace weft::test
