@@ -1,9 +1,9 @@
 #include "tlm/engine/engine_block.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "tlm/design/lists.hpp"
+#include "tlm/engine/work_shares.hpp"
 
 namespace weft {
 namespace {
@@ -160,8 +160,7 @@ void EngineBlock::commit(Cycle now) {
   worker_->commit();
 }
 
-/// Each thread takes the next run that is free. The even runs go first and then the odd ones, so that no two that are
-/// visited at once share a neighbour.
+/// The even runs go first and then the odd ones, so that no two that are visited at once share a neighbour.
 void EngineBlock::visit_in_parallel(size_t threads, Cycle now) {
   using Clock = ThreadWatch::Clock;
   const Mesh& mesh = context_.design.mesh;
@@ -170,13 +169,12 @@ void EngineBlock::visit_in_parallel(size_t threads, Cycle now) {
   const Clock::time_point began = Clock::now();
   Clock::rep work = 0;
   for (const size_t parity : {0, 1}) {
-    std::atomic<size_t> next = parity;
+    WorkShares shares((runs.size() + 1 - parity) / 2, threads);
 #pragma omp parallel for schedule(static, 1) num_threads(threads) reduction(+ : work)
     for (size_t thread = 0; thread < threads; ++thread) {
       const Clock::time_point own_start = Clock::now();
       Worker& worker = thread == 0 ? *worker_ : *helpers_[thread - 1].worker;
-      for (size_t run = next.fetch_add(2); run < runs.size(); run = next.fetch_add(2))
-        worker.visit(runs[run], due_.size(), now);
+      shares.take_all(thread, [&](size_t item) { worker.visit(runs[2 * item + parity], due_.size(), now); });
       work += (Clock::now() - own_start).count();
     }
   }

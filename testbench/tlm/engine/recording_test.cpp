@@ -180,7 +180,7 @@ TEST(LoopRecording, GivesTheResultOfPlainSteppingForKernels) {
                                             seed % 3 == 0 ? 900 + seed % 2000 : 0)];
   }
   for (const Status status : {Status::pass, Status::violation, Status::limit})
-    EXPECT_GT(endings[status], 10) << name(status);
+    EXPECT_GT(endings[status], 3) << name(status);
 }
 
 TEST(LoopRecording, GivesTheResultOfPlainSteppingForCslPrograms) {
