@@ -27,7 +27,7 @@ weft_suite(design tlm/design SOURCES rules_test.cpp LINK weft::model)
 weft_suite(core tlm/pe SOURCES banks_test.cpp core_test.cpp parts_test.cpp LINK weft::loader weft::engine)
 weft_suite(fabric tlm/engine SOURCES engine_test.cpp pipeline_disturbance_test.cpp pipeline_test.cpp
   recording_test.cpp run_ahead_test.cpp streaming_scenario.cpp thread_watch_test.cpp tile_arena_test.cpp
-  timing_test.cpp what_if_test.cpp LINK weft::frontend)
+  timing_test.cpp what_if_test.cpp work_shares_test.cpp LINK weft::frontend)
 weft_suite(network tlm/network SOURCES packets_test.cpp what_if_test.cpp LINK weft::frontend)
 weft_suite(sockets tlm/systemc SOURCES block_module_test.cpp sockets_test.cpp LINK weft::frontend)
 weft_suite(systemc rtl_models/systemc SOURCES signal_mesh_test.cpp signal_view_test.cpp LINK weft::frontend)

@@ -11,7 +11,7 @@ class WorkShares {
  public:
   WorkShares(size_t items, size_t threads) : claims_(items), threads_(threads) {}
 
-  /// If some threads call it, whether or not at once, each item of theirs is done exactly once.
+  /// Once every thread has called it, at the same time or not, each item has been done exactly once.
   template <class Work>
   void take_all(size_t thread, Work work) {
     for (size_t item = first_of(thread); item < first_of(thread + 1); ++item) {

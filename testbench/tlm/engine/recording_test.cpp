@@ -46,16 +46,33 @@ struct LoopLanguage {
   }
 };
 
-/// `n` and `own` differ between some PEs and rounds, and the arrays' contents between all.
+/// `n` and `own` differ between some PEs and rounds, and the arrays' contents between all. `late` becomes 0 only after
+/// the loops have been recorded.
 const LoopLanguage kLoopsInKernels{
     {"f[k]", "g[k]", "g[k]", "x", "0.5"},
     {"forall k in [0, 20) g[k] <- ~ + ~;", "forall k in [n, 3#) f[k] <- ~ * ~ + ~;",
      "forall k in [0, j + 1) g[k] <- ~ - f[k];", "forall k in [#, 30) h[k] <- h[k] + x;",
      "forall k in [0, 9) w[k] <- w[k] + r;", "forall k in [0, 17) s[k] <- s[k] + n;", "forall k in [0, 8) g[k] <- x;"},
-    {"x <- f[j];", "x <- g[#] * x;", "g[j] <- x + 1.0;", "f[#] <- (sp)j;", "r <- r * 5 + j;", "w[#] <- r;",
-     "r <- r ^ w[j];", "s[j] <- r; r <- r + s[#];", "h[j] <- x; x <- h[#];", "if (j > n) x <- -x;",
-     "if (w[40] & 1) r <- r + 1;", "if (w[#] & 1) r <- r + 1;", "r <- (j & 1 ? r : w[j + n]);", "r <- r / (n - 5);",
-     "w[50] <- j; r <- r + w[50 + (j & 1)];", "assert n + j < 2#;", "w[9 * n + j] <- 1;", "n <- n ^ 1;"}};
+    {"x <- f[j];",
+     "x <- g[#] * x;",
+     "g[j] <- x + 1.0;",
+     "f[#] <- (sp)j;",
+     "r <- r * 5 + j;",
+     "w[#] <- r;",
+     "r <- r ^ w[j];",
+     "s[j] <- r; r <- r + s[#];",
+     "h[j] <- x; x <- h[#];",
+     "if (j > n) x <- -x;",
+     "if (w[40] & 1) r <- r + 1;",
+     "if (w[#] & 1) r <- r + 1;",
+     "r <- (j & 1 ? r : w[j + n]);",
+     "r <- r / late;",
+     "r <- (late ? r + 1 : w[#]);",
+     "forall k in [0, late + 4) f[k] <- x;",
+     "w[50] <- j; r <- r + w[50 + (j & 1)];",
+     "assert n + j < 2#;",
+     "w[9 * n + j] <- 1;",
+     "n <- n ^ 1;"}};
 
 std::string looping_kernels(uint64_t seed) {
   Rng rng(seed);
@@ -66,9 +83,9 @@ std::string looping_kernels(uint64_t seed) {
   }
   return fmt::format(
       "arch: {}\nmesh: [14, 1]\nregions: {{all: {{kernel: a}}}}\nkernels:\n"
-      "  a: 'sp f[60], g[60], x = 2; hp h[60]; xp s[60]; i32 w[60], n = 1, r = 7; {{ "
+      "  a: 'sp f[60], g[60], x = 2; hp h[60]; xp s[60]; i32 w[60], n = 1, r = 7, late; {{ "
       "forall k in [0, 60) {{ f[k] <- (sp)(k * 37 + pe.x & 63) * 0.125; w[k] <- k * k + pe.x / 4; }} "
-      "forall round in [0, 4) {{ n <- {}; {} }} {} }}'\n",
+      "forall round in [0, 4) {{ late <- (round + pe.x < 15 ? 3 : 0); n <- {}; {} }} {} }}'\n",
       rng.one_of({"wse2", "wse3"}), rng.one_of({"1", "pe.x & 1", "(round + pe.x) / 15 * 4 + 1", "n"}), loops,
       rng.percent(50) ? loops : "");
 }
@@ -96,6 +113,9 @@ const LoopLanguage kLoopsInCsl{
      "@assert(@as(i16, n) + j < 1#);",
      "w[12 * n + @as(u16, j)] = 1;",
      "r += own;",
+     "r /= @as(u32, late);",
+     "@fmovs(row(&g, late), x);",
+     "r += given[j & 1];",
      "if (own == 3) x = 0.0;",
      "pointer = if (j & 1 == 0) &f else &g;"}};
 
@@ -112,6 +132,7 @@ var w = @zeros([60]u32);
 var pointer: [*]f32 = &g;
 var w_pointer: [*]u32 = &w;
 var n: u16 = 1;
+var late: i16 = 3;
 var r: u32 = 7;
 var x: f32 = 2.0;
 const halves = @get_dsd(mem1d_dsd, .{ .base_address = &h, .extent = 16 });
@@ -120,19 +141,25 @@ inline fn row(array: [*]f32, offset: i16) mem1d_dsd {
   return @get_dsd(mem1d_dsd, .{ .base_address = array, .offset = offset, .extent = 16 });
 }
 noinline fn work() void {
+  var given: [2]u32;
+  if (late != 0) for (@range(u16, 2)) |k| given[k] = r;
   var walker = row(&g, 40);
   for (@range(i16, 12)) |j| { FIRST }
   for (@range(i16, 8 + @as(i16, n))) |j| { SECOND }
 }
-noinline fn work_deeper() void { var pad = @zeros([3]u32); pad[n & 1] = r; work(); r += pad[1]; }
+noinline fn work_in_bare_frame() void {
+  for (@range(i16, 12)) |j| { var two: [2]f32; two[j & 1] = f[j]; @fadds(row(&g, 0), row(&g, 0), two[j & 1]); }
+}
+noinline fn work_deeper() void { work_in_bare_frame(); work(); }
 fn go() void {
   const column = place.get_x_coord();
   for (@range(u16, 60)) |k| { f[k] = @as(f32, (k * 37 + column) & 63) * 0.125; w[k] = @as(u32, k * k + column / 4); }
   if (place.get_y_coord() == 1) @mov32(words, @get_dsd(fabin_dsd, .{ .extent = 9, .input_queue = in_queue }), .{ .async = true });
-  for (@range(u16, 4)) |round| {
+  for (@range(u16, 8)) |round| {
     n = COUNT;
-    if (round == 3) work_deeper() else work();
-    if (round == 1 and place.get_y_coord() == 0) {
+    if (round >= 6 and column == 5 and place.get_y_coord() == 0) late = 0;
+    if (round == 7) work_deeper() else { work(); work_in_bare_frame(); work(); }
+    if (round == 4 and place.get_y_coord() == 0) {
       for (@range(u16, 7 * column)) |k| w[59] += @as(u32, k);
       @mov32(@get_dsd(fabout_dsd, .{ .extent = 9, .output_queue = out_queue }), words);
     }
@@ -158,17 +185,31 @@ layout {
   @export_name("go", fn() void);
 })";
 
+struct LoopChoices {
+  std::string first_body;
+  std::string second_body;
+  std::string count = "1";
+  /// The host copies after this round.
+  std::string last = "7";
+};
+
 /// A wavelet or the host may come in the middle of a loop.
-std::string looping_csl(uint64_t seed) {
-  Rng rng(seed);
+std::string looping_csl(const LoopChoices& choices) {
   std::string text = kLoopingProgram;
   const auto fill = [&text](std::string_view gap, const std::string& with) {
     text.replace(text.find(gap), gap.size(), with);
   };
-  fill("COUNT", rng.one_of({"1", "column & 1", "(round + column) / 9 * 4 + 1"}));
-  fill("LAST", rng.one_of({"2", "3"}));
-  for (const std::string_view gap : {"FIRST", "SECOND"}) fill(gap, kLoopsInCsl.body(rng));
+  fill("COUNT", choices.count);
+  fill("LAST", choices.last);
+  fill("FIRST", choices.first_body);
+  fill("SECOND", choices.second_body);
   return text;
+}
+
+Design design_with_host(const std::string& program, const Scratch& scratch) {
+  scratch.write("program.csl", program);
+  return parse_scenario("layout: program.csl\nhost: [{launch: go}, {copy_out: w, count: 9}]", {},
+                        scratch / "scenario.yaml");
 }
 
 TEST(LoopRecording, GivesTheResultOfPlainSteppingForKernels) {
@@ -186,16 +227,28 @@ TEST(LoopRecording, GivesTheResultOfPlainSteppingForKernels) {
 TEST(LoopRecording, GivesTheResultOfPlainSteppingForCslPrograms) {
   std::map<Status, unsigned> endings;
   const Scratch scratch;
-  for (uint64_t seed = 1; seed <= scenarios_to_compare() / 2 && !HasFailure(); ++seed) {
-    SCOPED_TRACE(looping_csl(seed));
-    scratch.write("program.csl", looping_csl(seed));
-    const Design design = parse_scenario("layout: program.csl\nhost: [{launch: go}, {copy_out: w, count: 9}]", {},
-                                         scratch / "scenario.yaml");
-    const Cycle limit = seed % 4 == 0 ? 4000 + seed * 53 % 6000 : 200'000;
+  for (uint64_t seed = 1; seed <= scenarios_to_compare() / 3 && !HasFailure(); ++seed) {
+    Rng rng(seed);
+    const std::string program =
+        looping_csl({kLoopsInCsl.body(rng), kLoopsInCsl.body(rng),
+                     rng.one_of({"1", "column & 1", "(round + column) / 12 * 4 + 1"}), rng.one_of({"5", "7"})});
+    SCOPED_TRACE(program);
+    const Design design = design_with_host(program, scratch);
+    const Cycle limit = seed % 4 == 0 ? 5000 + seed * 53 % 9000 : 200'000;
     ++endings[expect_same_as_plain_stepping(design, {.max_cycles = limit}, seed % 3 == 0 ? 2000 + seed % 3000 : 0)];
   }
   for (const Status status : {Status::pass, Status::violation, Status::limit})
     EXPECT_GT(endings[status], 3) << name(status);
+}
+
+TEST(LoopRecording, ALateCoreBreaksTheRuleThatTheRecordedOneHasKept) {
+  const Scratch scratch;
+  for (const std::string breach :
+       {"r += given[j & 1];", "r /= @as(u32, late);", "@fmovs(row(&g, 80 - 9 * late), x);", "@assert(late != 0);"}) {
+    SCOPED_TRACE(breach);
+    const std::string program = looping_csl({"@fadds(row(&f, 0), row(&f, 0), x); " + breach});
+    EXPECT_EQ(expect_same_as_plain_stepping(design_with_host(program, scratch), {}), Status::violation);
+  }
 }
 
 /// Has a core whose next step is the head of a loop with that body.
@@ -230,7 +283,7 @@ class LoopAtItsHead {
   pe::TileIo<false> io_{design_.mesh, cycle_, stalls_, nullptr};
 };
 
-TEST(LoopRecording, FitsOtherDataButNoOtherLength) {
+TEST(LoopRecording, FitsOtherDataButNoOtherLengthOrFrame) {
   const LoopAtItsHead loop("x <- f[j]; forall k in [0, n) f[k] <- f[k] + x;");
   const std::optional<LoopRecording> recording = loop.record();
   ASSERT_TRUE(recording);
@@ -238,6 +291,9 @@ TEST(LoopRecording, FitsOtherDataButNoOtherLength) {
   ++loop.first_word_of("x");
   EXPECT_TRUE(recording->fits(loop.core()));
   ++loop.first_word_of("n");
+  EXPECT_FALSE(recording->fits(loop.core()));
+  --loop.first_word_of("n");
+  loop.core().state().frame += sizeof(uint32_t);
   EXPECT_FALSE(recording->fits(loop.core()));
 }
 

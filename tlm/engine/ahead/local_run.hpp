@@ -65,6 +65,7 @@ struct LocalRun {
   Cycle written_until = 0;
   /// The step at which the run has ended would have broken a rule, and is half done.
   bool has_failed = false;
+  /// The run has ended behind this recording.
   const LoopRecording* unplayed = nullptr;
 
   ExtentCache extents;

@@ -29,6 +29,7 @@ class Leads {
     uint32_t not_before = 0;
     /// A lead may be twice as long for each that has lasted, since a longer one wastes more if it is cut short.
     uint8_t doublings = 0;
+    /// The last lead has ended only because it was long enough.
     bool has_met_horizon = false;
   };
   Entry& of(PeIndex pe) { return entries_[pe]; }
