@@ -268,7 +268,7 @@ class LoopAtItsHead {
   }
 
   Core core() const { return fabric_.at(0).core(); }
-  std::optional<LoopRecording> record() const { return record_loop(core(), code_, core().task().step, io_); }
+  std::optional<LoopRecording> record() const { return record_loop(core(), code_, core().task().step, io_).recording; }
   uint16_t& first_word_of(std::string_view variable) const {
     return core().memory()[std::ranges::find(core().program().variables, variable, &Variable::name)->address];
   }
@@ -297,9 +297,18 @@ TEST(LoopRecording, FitsOtherDataButNoOtherLengthOrFrame) {
   EXPECT_FALSE(recording->fits(loop.core()));
 }
 
-TEST(LoopRecording, IsNotMadeIfAVectorDecidesABranchOrARuleIsBroken) {
-  EXPECT_FALSE(LoopAtItsHead("forall k in [0, n) f[k] <- f[k] + x; if (f[3] > 1.0) x <- 2.0;").record());
-  EXPECT_FALSE(LoopAtItsHead("x <- f[j + n]; forall k in [0, n) f[k] <- f[k] + x;").record());
+TEST(LoopRecording, EndsAheadOfABranchThatAVectorDecidesAndOfABrokenRule) {
+  const std::string vector = "forall k in [0, n) f[k] <- f[k] + x; ";
+  const auto cycles_of = [](const std::string& body) {
+    const std::optional<LoopRecording> recording = LoopAtItsHead(body).record();
+    return recording ? recording->clock.due : 0;
+  };
+  EXPECT_EQ(cycles_of(vector + "if (f[3] > 1.0) x <- 2.0;"), 0);
+  // Both of these fail in round 20 of 30.
+  for (const std::string late : {"if (j == 20) if (f[3] > 1.0) x <- 2.0;", "x <- f[j + n];"}) {
+    EXPECT_GT(cycles_of(vector + late), cycles_of(vector) / 2) << late;
+    EXPECT_LT(cycles_of(vector + late), cycles_of(vector)) << late;
+  }
 }
 
 /// Each of these loops is longer than one recording.

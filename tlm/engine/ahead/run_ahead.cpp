@@ -69,6 +69,7 @@ std::optional<Cycle> RunAhead::start(PeIndex pe, pe::Tile& tile, pe::TileIoBase&
   // The scheduler reports a broken rule, in its own cycle.
   if (lead.outcome.has_failed) run_again(lead, tile, core.task().due, io);
   const Cycle until = lead.outcome.until;
+  recordings_.note_lead(until - due);
   entry.has_met_horizon = until >= horizon && lead.outcome.unplayed == nullptr;
   const size_t saved = lead.checkpoint.saved_bytes();
   if (saved > leads_.checkpoint_bytes() && entry.doublings > 0) --entry.doublings;

@@ -171,6 +171,8 @@ void DataFlow::finish(LoopRecording& recording) const {
         has_place ? node.result : LoopRecording::Place{Space::values, recording.values++ * uint32_t{sizeof(uint32_t)}};
     recording.passes.push_back({node.loop, place_of(node.a), place_of(node.b), results[number], node.count});
   }
+  recording.passes.shrink_to_fit();
+  recording.constants.shrink_to_fit();
 }
 
 }  // namespace weft

@@ -17,6 +17,8 @@ constexpr Cycle kLongRecordingCycles = 1 << 17;
 constexpr size_t kLongRecordingNodes = 1 << 16;
 /// A recording ends its lead, which costs as much as a few vectors do.
 constexpr size_t kLeastVectors = 8;
+/// Every core that comes to the loop is held against them.
+constexpr size_t kMostGuards = 64;
 /// A pass takes about as long as this many operations do in the interpreter, and a whole vector as that many.
 constexpr size_t kOperationsInPass = 6;
 constexpr size_t kOperationsInVector = 60;
@@ -36,12 +38,22 @@ class LoopRecorder final : InstructionProbe {
     checkpoint_.take(core_);
   }
 
-  std::optional<LoopRecording> record(StepIndex head) {
+  /// Takes at most so many steps. If the next one has spoiled the recording, it returns how many came before that one.
+  std::optional<size_t> run(StepIndex head, size_t most_steps) {
     core_.task().step = head;
-    while (!has_failed_ && !is_long_enough() && add_step()) continue;
-    if (has_failed_ || vectors_ < kLeastVectors) return std::nullopt;
+    for (size_t steps = 0; steps < most_steps && !is_long_enough() && add_step(); ++steps) {
+      if (has_failed_) return steps;
+    }
+    return std::nullopt;
+  }
+
+  Cycle cycles() const { return recording_.clock.due; }
+
+  std::optional<LoopRecording> finish() {
+    if (vectors_ < kLeastVectors) return std::nullopt;
     store_what_is_left();
     flow_.finish(recording_);
+    if (recording_.guards.size() > kMostGuards) return std::nullopt;
     if (recording_.passes.size() * kOperationsInPass > operations_ + vectors_ * kOperationsInVector)
       return std::nullopt;
     recording_.next = core_.task().step;
@@ -237,8 +249,15 @@ class LoopRecorder final : InstructionProbe {
 
 }  // namespace
 
-std::optional<LoopRecording> record_loop(const Core& core, const LocalCode& code, StepIndex head, const CoreIo& io) {
-  return std::make_unique<LoopRecorder>(core, code, io)->record(head);
+RecorderOutcome record_loop(const Core& core, const LocalCode& code, StepIndex head, const CoreIo& io) {
+  Cycle cycles = 0;
+  for (size_t most_steps = SIZE_MAX;;) {
+    const auto recorder = std::make_unique<LoopRecorder>(core, code, io);
+    const std::optional<size_t> good_steps = recorder->run(head, most_steps);
+    cycles += recorder->cycles();
+    if (!good_steps) return {recorder->finish(), cycles};
+    most_steps = *good_steps;
+  }
 }
 
 }  // namespace weft

@@ -7,8 +7,15 @@
 
 namespace weft {
 
-/// Runs a copy of the core from the step `head` on, for as long as its steps can be recorded. Returns nothing if one of
-/// them breaks a rule or is decided by what a vector has computed, or if playing them would save no time.
-std::optional<LoopRecording> record_loop(const Core& core, const LocalCode& code, StepIndex head, const CoreIo& io);
+struct RecorderOutcome {
+  /// There is none if playing it would save no time.
+  std::optional<LoopRecording> recording;
+  /// How many of the core's cycles it has run to find that out.
+  Cycle cycles = 0;
+};
+
+/// Runs a copy of the core from the step `head` on, for as long as its steps can be recorded. It stops ahead of a step
+/// that breaks a rule, or that is decided by what a vector has computed.
+RecorderOutcome record_loop(const Core& core, const LocalCode& code, StepIndex head, const CoreIo& io);
 
 }  // namespace weft

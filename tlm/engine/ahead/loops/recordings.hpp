@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <unordered_map>
 
@@ -14,6 +15,8 @@ class LoopRecordings {
   /// Returns one that fits the core, whose task has come to the head of a recordable loop, or else null. It makes one
   /// if the loop has run often enough without.
   const LoopRecording* find(const Core& core, const LocalCode& code, const Step& head, const CoreIo& io);
+  /// Call it for each lead. The time that goes into making recordings stays a small share of theirs.
+  void note_lead(Cycle cycles) { debt_ -= std::min(debt_, cycles); }
 
  private:
   /// Making a recording takes about as long as interpreting its loop this many times.
@@ -28,6 +31,8 @@ class LoopRecordings {
 
   std::unordered_map<const Step*, Loop> loops_;
   size_t bytes_ = 0;
+  /// Leads must run this many cycles to make up for the recordings.
+  Cycle debt_ = 0;
 };
 
 }  // namespace weft
