@@ -24,20 +24,20 @@ template <class Element>
   return element;
 }
 
-/// Writes `value(first, lane)` for each element. A block is whole before any of it is written, and has a fixed
-/// length, so the compiler needs neither a test for overlap nor a loop for the rest.
+/// Writes `value(first, lane)` for each element. No element reads what another writes, and a block has a fixed length,
+/// so the compiler needs neither a test for overlap nor a loop for the rest.
 template <class Element, class Value>
 [[gnu::always_inline]] inline void fill_column(std::byte* result, size_t count, Value value) {
-  size_t first = 0;
-  for (; first + kHostLanes <= count; first += kHostLanes) {
-    std::array<Element, kHostLanes> block;
-    for (size_t lane = 0; lane < kHostLanes; ++lane) block[lane] = static_cast<Element>(value(first, lane));
-    std::memcpy(result + first * sizeof(Element), block.data(), sizeof block);
-  }
-  for (size_t lane = 0; first + lane < count; ++lane) {
+  const auto write = [&](size_t first, size_t lane) __attribute__((always_inline)) {
     const auto element = static_cast<Element>(value(first, lane));
     std::memcpy(result + (first + lane) * sizeof element, &element, sizeof element);
+  };
+  size_t first = 0;
+  for (; first + kHostLanes <= count; first += kHostLanes) {
+#pragma omp simd
+    for (size_t lane = 0; lane < kHostLanes; ++lane) write(first, lane);
   }
+  for (size_t lane = 0; first + lane < count; ++lane) write(first, lane);
 }
 
 template <Code Arithmetic, Shape A, Shape B>
