@@ -21,6 +21,11 @@ struct WorkingSets {
     edge.start_part(activity_bit);
     settling.start_part(activity_bit);
   }
+  template <class Vector>
+  void add_elements(const Vector& elements) {
+    edge.add_elements(elements);
+    settling.add_elements(elements);
+  }
   template <class First, class Last>
   void add_between(const First& first, const Last& last) {
     edge.add_between(first, last);

@@ -36,8 +36,7 @@ void UpRamp::add_to(WorkingSets& working_sets) const {
   changes_.add_to(working_sets.settling);
   changes_.add_causes_to(working_sets.edge);
   working_sets.add_between(pe_, sides_);
-  working_sets.edge.add_elements(sides_);
-  working_sets.settling.add_elements(sides_);
+  working_sets.add_elements(sides_);
 }
 
 void UpRamp::drive() {

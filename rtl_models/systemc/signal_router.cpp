@@ -96,8 +96,7 @@ void SignalRouter::add_to(WorkingSets& working_sets) const {
   changes_.add_causes_to(working_sets.edge);
   changes_.add_to(working_sets.settling);
   working_sets.add_between(lanes_, outputs_);
-  working_sets.edge.add_elements(lanes_);
-  working_sets.settling.add_elements(lanes_);
+  working_sets.add_elements(lanes_);
 }
 
 void SignalRouter::decode() {

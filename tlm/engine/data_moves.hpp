@@ -43,14 +43,6 @@ class DataMoves {
   uint64_t hops() const { return hops_; }
 
  private:
-  /// Returns the lane that takes the wavelet if there is exactly one.
-  [[gnu::always_inline]] static Lane* sole_listener(pe::Router& router, Port port, Color color) {
-    Lane& own = router.lane(color);
-    Lane& other = router.lane(partner(color));
-    if (other.switches.swap_inputs().has(port)) return own.switches.plain_inputs().has(port) ? nullptr : &other;
-    return own.switches.plain_inputs().has(port) ? &own : nullptr;
-  }
-
   [[gnu::always_inline]] QueueMask drive_up_link(PeIndex pe, Tile& tile) {
     const QueueMask queues = tile.occupied_outputs;
     pe::Queue& queue = tile.output_queues[*SetBits(queues)];
@@ -61,7 +53,7 @@ class DataMoves {
       return 0;
     }
     const Color color = head.color;
-    Lane* const taker = sole_listener(tile.router, Port::C, color);
+    Lane* const taker = tile.router.listeners(Port::C, color).only();
     if (taker == nullptr) return others_.drive_up_link(pe, tile);
     if (!taker->has_room(now_)) return 0;
     tile.router.append(*taker, Port::C, {head.bits}, now_);
@@ -118,7 +110,7 @@ class DataMoves {
   [[gnu::always_inline]] bool send_to_neighbour(PeIndex pe, Tile& tile, Port port, Wavelet wavelet, ColorMask rivals) {
     const PeIndex next = fabric_.neighbour(pe, port);
     pe::Router* const receiver = tile.neighbours.has(port) ? &fabric_.at(next).router : nullptr;
-    Lane* const taker = receiver != nullptr ? sole_listener(*receiver, opposite(port), wavelet.color) : nullptr;
+    Lane* const taker = receiver != nullptr ? receiver->listeners(opposite(port), wavelet.color).only() : nullptr;
     if (taker != nullptr && !taker->has_room(now_)) return false;
     if (taker == nullptr || any_leads_to(tile.router, rivals, port)) [[unlikely]] {
       others_.request(pe, tile, port, wavelet.color);

@@ -23,6 +23,11 @@ namespace weft {
   return true;
 }
 
+/// For a step of the kind `await`.
+[[gnu::always_inline]] inline bool still_awaits(const Core& core, const ElementStep& element) {
+  return (core.state().live_microthreads & element.step->operand) != 0;
+}
+
 /// Returns whether the thread's element would break no rule on queues and their colors.
 [[gnu::always_inline]] inline bool may_use_queues(const Core& core, const ElementStep& element, unsigned unit) {
   const CoreState& state = core.state();
@@ -73,7 +78,7 @@ class ElementTurn {
     if (unit == kTaskThread && thread.step == kNoStep) return has_nothing_to_dispatch(core_, tile_);
     const ElementStep& element = code_[thread.step];
     if (element.kind == ElementStep::Kind::other) return false;
-    if (element.kind == ElementStep::Kind::await) return (core_.state().live_microthreads & element.step->operand) != 0;
+    if (element.kind == ElementStep::Kind::await) return still_awaits(core_, element);
     if (!may_use_queues(core_, element, unit)) return false;
     for (const unsigned queue : SetBits(element.input_queues)) {
       if (tile_.input_queues[queue].has_visible_head(now_)) continue;

@@ -140,7 +140,7 @@ void EngineBlock::end_leads(Cycle cycle) {
 
 void EngineBlock::end_lead(PeIndex pe, Cycle cycle) {
   pipelines_.end_at(pe, cycle);
-  if (pe < leads_.size() && leads_.of(pe).lead) worker_->bring_back(pe, cycle);
+  if (leads_.is_ahead(pe)) worker_->bring_back(pe, cycle);
 }
 
 void EngineBlock::commit(Cycle now) {

@@ -28,6 +28,7 @@ struct Lane {
   bool has_filter() const { return static_cast<bool>(filter_offset); }
   Filter& filter() { return filter_offset.from(this); }
   const Filter& filter() const { return filter_offset.from(this); }
+
   /// Room that is freed in a cycle can be used only in the next one.
   bool has_room(Cycle now) const {
     return buffer.size() + (popped_at == static_cast<uint32_t>(now) ? 1 : 0) < buffer.depth();

@@ -27,13 +27,6 @@ void Locals::end_from(ByteAddress address, ByteAddress stack) {
   }
 }
 
-Extent Locals::extent_at(ByteAddress address) const {
-  for (unsigned number = count_; number-- > 0;) {
-    if (extents_[number].holds(address, 1)) return extents_[number];
-  }
-  return {};
-}
-
 void Locals::set_has_value(uint32_t offset, unsigned bytes, bool has_value) {
   for (uint32_t each = offset; each < offset + bytes; ++each) {
     const auto mask = static_cast<uint8_t>(1U << each % 8);

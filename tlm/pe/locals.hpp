@@ -18,14 +18,11 @@ class Locals {
   void begin(Extent local, bool has_value, ByteAddress stack);
   void end_from(ByteAddress address, ByteAddress stack);
   /// It is empty if no local lies there.
-  Extent extent_at(ByteAddress address) const;
-
-  /// Returns whether those bytes lie in one local.
-  [[gnu::always_inline]] bool hold(ByteAddress address, unsigned bytes) const {
-    for (size_t number = count_; number-- > 0;) {
-      if (extents_[number].first <= address) return extents_[number].holds(address, bytes);
+  [[gnu::always_inline]] Extent extent_at(ByteAddress address) const {
+    for (unsigned number = count_; number-- > 0;) {
+      if (extents_[number].holds(address, 1)) return extents_[number];
     }
-    return false;
+    return {};
   }
 
   // These take the distance from the start of the stack.

@@ -31,6 +31,11 @@ struct Listeners {
   Lane* swapping = nullptr;
 
   bool any() const { return own != nullptr || swapping != nullptr; }
+  /// Returns null unless there is exactly one.
+  [[gnu::always_inline]] Lane* only() const {
+    if (swapping == nullptr) return own;
+    return own == nullptr ? swapping : nullptr;
+  }
   bool has_empty_buffer() const {
     return (own != nullptr && own->buffer.empty()) || (swapping != nullptr && swapping->buffer.empty());
   }

@@ -2,6 +2,7 @@
 
 // A whole PE: the picture at the top of docs/microarchitecture.md, and its sections "The C output" and "The up link".
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -110,7 +111,7 @@ struct Tile {
   [[gnu::always_inline]] void fill_input(unsigned queue, const Wavelet& wavelet, Cycle entry) {
     Queue& input = input_queues[queue];
     if (input.empty()) starved_microthreads = 0;
-    inputs_visible_at = static_cast<uint32_t>(entry + input.latency());
+    inputs_visible_at = std::max(inputs_visible_at, static_cast<uint32_t>(entry + input.latency()));
     input.push(wavelet, entry);
   }
 

@@ -29,8 +29,7 @@ TEST(Pipelines, GiveTheResultOfPlainSteppingHoweverTheRunEnds) {
     const Cycle limit = seed % 5 == 0 ? 100 + seed * 53 % 500 : 200'000;
     ++endings[expect_same_as_plain_stepping(parse_scenario(streaming_scenario(seed)), {.max_cycles = limit})];
   }
-  for (const Status status : {Status::pass, Status::violation, Status::limit})
-    EXPECT_GT(endings[status], 10) << name(status);
+  expect_each_ending_more_than(10, endings);
 }
 
 TEST(Pipelines, CanBeEndedInAnyCycle) {

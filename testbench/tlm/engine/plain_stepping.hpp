@@ -8,10 +8,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 
+#include "testbench/support/paths.hpp"
 #include "tlm/engine/fabric.hpp"
 #include "weft/engine.hpp"
 #include "weft/report.hpp"
+#include "weft/scenario.hpp"
 
 namespace weft::test {
 
@@ -23,6 +26,23 @@ class IdleProbe final : public Probe {
 inline uint64_t scenarios_to_compare() {
   const char* longer = std::getenv("WEFT_AHEAD_SCENARIOS");
   return longer != nullptr ? std::stoull(longer) : 300;
+}
+
+inline void fill_gap(std::string& text, std::string_view gap, const std::string& with) {
+  text.replace(text.find(gap), gap.size(), with);
+}
+
+/// The CSL program must export `go` and `w`.
+inline Design design_with_host(const std::string& program, const Scratch& scratch) {
+  scratch.write("program.csl", program);
+  return parse_scenario("layout: program.csl\nhost: [{launch: go}, {copy_out: w, count: 9}]", {},
+                        scratch / "scenario.yaml");
+}
+
+/// Random cases must pass, break a rule and meet the limit.
+inline void expect_each_ending_more_than(unsigned times, std::map<Status, unsigned> endings) {
+  for (const Status status : {Status::pass, Status::violation, Status::limit})
+    EXPECT_GT(endings[status], times) << name(status);
 }
 
 /// Lists all of a router and its queues that can decide anything from cycle `now` on.

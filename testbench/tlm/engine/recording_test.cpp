@@ -196,20 +196,11 @@ struct LoopChoices {
 /// A wavelet or the host may come in the middle of a loop.
 std::string looping_csl(const LoopChoices& choices) {
   std::string text = kLoopingProgram;
-  const auto fill = [&text](std::string_view gap, const std::string& with) {
-    text.replace(text.find(gap), gap.size(), with);
-  };
-  fill("COUNT", choices.count);
-  fill("LAST", choices.last);
-  fill("FIRST", choices.first_body);
-  fill("SECOND", choices.second_body);
+  fill_gap(text, "COUNT", choices.count);
+  fill_gap(text, "LAST", choices.last);
+  fill_gap(text, "FIRST", choices.first_body);
+  fill_gap(text, "SECOND", choices.second_body);
   return text;
-}
-
-Design design_with_host(const std::string& program, const Scratch& scratch) {
-  scratch.write("program.csl", program);
-  return parse_scenario("layout: program.csl\nhost: [{launch: go}, {copy_out: w, count: 9}]", {},
-                        scratch / "scenario.yaml");
 }
 
 TEST(LoopRecording, GivesTheResultOfPlainSteppingForKernels) {
@@ -220,8 +211,7 @@ TEST(LoopRecording, GivesTheResultOfPlainSteppingForKernels) {
     ++endings[expect_same_as_plain_stepping(parse_scenario(looping_kernels(seed)), {.max_cycles = limit},
                                             seed % 3 == 0 ? 900 + seed % 2000 : 0)];
   }
-  for (const Status status : {Status::pass, Status::violation, Status::limit})
-    EXPECT_GT(endings[status], 3) << name(status);
+  expect_each_ending_more_than(3, endings);
 }
 
 TEST(LoopRecording, GivesTheResultOfPlainSteppingForCslPrograms) {
@@ -237,8 +227,7 @@ TEST(LoopRecording, GivesTheResultOfPlainSteppingForCslPrograms) {
     const Cycle limit = seed % 4 == 0 ? 5000 + seed * 53 % 9000 : 200'000;
     ++endings[expect_same_as_plain_stepping(design, {.max_cycles = limit}, seed % 3 == 0 ? 2000 + seed % 3000 : 0)];
   }
-  for (const Status status : {Status::pass, Status::violation, Status::limit})
-    EXPECT_GT(endings[status], 3) << name(status);
+  expect_each_ending_more_than(3, endings);
 }
 
 TEST(LoopRecording, ALateCoreBreaksTheRuleThatTheRecordedOneHasKept) {

@@ -193,16 +193,13 @@ layout {
 std::string computing_csl(uint64_t seed) {
   Rng rng(seed);
   std::string text = kCslProgram;
-  const auto fill = [&text](std::string_view gap, const std::string& with) {
-    text.replace(text.find(gap), gap.size(), with);
-  };
-  fill("LENGTH", std::to_string(rng.one_of({12, 70, 170})));
-  for (unsigned side = 0; side < 2; ++side) fill("HOW", rng.one_of({".{ .async = true }", ".{}"}));
+  fill_gap(text, "LENGTH", std::to_string(rng.one_of({12, 70, 170})));
+  for (unsigned side = 0; side < 2; ++side) fill_gap(text, "HOW", rng.one_of({".{ .async = true }", ".{}"}));
   for (const std::string_view gap : {"FIRST", "SECOND", "THIRD"}) {
     std::string statements;
     for (unsigned left = rng.below(5); left > 0; --left)
       statements += filled_in(kCslStatements[rng.below(kCslStatements.size())], rng) + "\n";
-    fill(gap, statements);
+    fill_gap(text, gap, statements);
   }
   return text;
 }
@@ -214,8 +211,7 @@ TEST(RunAhead, GivesTheResultOfPlainSteppingHoweverTheRunEnds) {
     const Cycle limit = seed % 4 == 0 ? 6000 + seed * 53 % 9000 : 200'000;
     ++endings[expect_same_as_plain_stepping(parse_scenario(computing_scenario(seed)), {.max_cycles = limit})];
   }
-  for (const Status status : {Status::pass, Status::violation, Status::limit})
-    EXPECT_GT(endings[status], 10) << name(status);
+  expect_each_ending_more_than(10, endings);
 }
 
 TEST(RunAhead, GivesTheResultOfPlainSteppingForCslPrograms) {
@@ -223,14 +219,11 @@ TEST(RunAhead, GivesTheResultOfPlainSteppingForCslPrograms) {
   const Scratch scratch;
   for (uint64_t seed = 1; seed <= scenarios_to_compare() / 2 && !HasFailure(); ++seed) {
     SCOPED_TRACE(computing_csl(seed));
-    scratch.write("program.csl", computing_csl(seed));
-    const Design design = parse_scenario("layout: program.csl\nhost: [{launch: go}, {copy_out: w, count: 9}]", {},
-                                         scratch / "scenario.yaml");
+    const Design design = design_with_host(computing_csl(seed), scratch);
     const Cycle limit = seed % 4 == 0 ? 900 + seed * 53 % 3000 : 200'000;
     ++endings[expect_same_as_plain_stepping(design, {.max_cycles = limit}, seed % 3 == 0 ? 70 + seed % 300 : 0)];
   }
-  for (const Status status : {Status::pass, Status::violation, Status::limit})
-    EXPECT_GT(endings[status], 3) << name(status);
+  expect_each_ending_more_than(3, endings);
 }
 
 TEST(RunAhead, AWaveletDoesNotWaitForTheCoreThatSentItOrMadeRoomForIt) {

@@ -15,7 +15,14 @@ namespace {
 }
 
 [[gnu::always_inline]] inline Cycle pay(const Instruction* at, LocalRun& run, Cycle due) {
-  return pay({at->cycles, at->issue_cycles}, run, due);
+  return pay(StepCost{at->cycles, at->issue_cycles}, run, due);
+}
+
+/// For several steps, whose clock has started at 0.
+[[gnu::always_inline]] inline Cycle pay(const TaskClock& clock, LocalRun& run, Cycle due) {
+  if (clock.datapath_due != 0) run.datapath_due = due + clock.datapath_due;
+  run.busy_until = due + clock.busy_until;
+  return due + clock.due;
 }
 
 const Instruction* jump(const Instruction* at, uint32_t* /*registers*/, LocalRun& run, Cycle due) {
@@ -117,9 +124,7 @@ const Instruction* run_whole_vector(const Instruction* at, uint32_t* registers, 
   registers[step.index] += count;
   run.horizon = run.reach = std::max(run.horizon, due + span.last_start + 1);
   run.written_until = due + span.last_start + 1;
-  if (span.clock.datapath_due != 0) run.datapath_due = due + span.clock.datapath_due;
-  run.busy_until = due + span.clock.busy_until;
-  return leave_at(at->next, run, due + span.clock.due);
+  return leave_at(at->next, run, pay(span.clock, run, due));
 }
 
 const Instruction* enter_loop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {
@@ -131,9 +136,7 @@ const Instruction* enter_loop(const Instruction* at, uint32_t* registers, LocalR
   run.horizon = 0;
   run.reach = due + recording->last_start + 1;
   run.written_until = due + recording->written_until;
-  if (recording->clock.datapath_due != 0) run.datapath_due = due + recording->clock.datapath_due;
-  run.busy_until = due + recording->clock.busy_until;
-  return leave_at(run.code->entry(recording->next), run, due + recording->clock.due);
+  return leave_at(run.code->entry(recording->next), run, pay(recording->clock, run, due));
 }
 
 const Instruction* repeat_loop(const Instruction* at, uint32_t* registers, LocalRun& run, Cycle due) {

@@ -97,8 +97,8 @@ template <Addressing Mode, class Element>
 [[gnu::always_inline]] inline ByteAddress address_of(const Instruction* at, const uint32_t* registers,
                                                      const LocalRun& run) {
   if (Mode == Addressing::frame) return run.frame + at->immediate;
-  const uint32_t b =
-      operand_b < Mode == Addressing::constant_subscript || Mode == Addressing::constant_pointer > (at, registers);
+  constexpr bool kIsConstant = Mode == Addressing::constant_subscript || Mode == Addressing::constant_pointer;
+  const uint32_t b = operand_b<kIsConstant>(at, registers);
   if (Mode == Addressing::pointer || Mode == Addressing::constant_pointer) return b;
   return at->array.address * kBytesPerWord + b * uint32_t{sizeof(Element)};
 }
@@ -118,7 +118,8 @@ template <Addressing Mode, class Element>
     const bool fits = address >= kFirstAddress && address + sizeof(Element) <= std::min(run.stack, 1U << 16);
     return fits ? Region::variables : Region::unknown;
   }
-  return run.locals != nullptr && run.locals->hold(address, sizeof(Element)) ? Region::locals : Region::unknown;
+  const bool is_in_local = run.locals != nullptr && run.locals->extent_at(address).holds(address, sizeof(Element));
+  return is_in_local ? Region::locals : Region::unknown;
 }
 
 template <Addressing Mode>

@@ -33,8 +33,8 @@ class Leads {
     bool has_met_horizon = false;
   };
   Entry& of(PeIndex pe) { return entries_[pe]; }
-  /// It is 0 if no program has local code.
-  PeIndex size() const { return static_cast<PeIndex>(entries_.size()); }
+  /// There are no entries if no program has local code.
+  bool is_ahead(PeIndex pe) const { return pe < entries_.size() && entries_[pe].lead; }
   /// A core whose checkpoint grows beyond this takes shorter leads.
   size_t checkpoint_bytes() const { return checkpoint_bytes_; }
 

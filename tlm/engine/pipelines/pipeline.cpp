@@ -233,10 +233,7 @@ void Pipeline::put_back(const Timetable::Outcome& outcome, Cycle cycle) {
       if (stage.kind == Stage::Kind::lane) {
         tile.router.append(stage.lane(), Port::C, held, entry);
       } else if (stage.kind == Stage::Kind::input_queue) {
-        // Another queue may have a newer wavelet on its ramp.
-        const uint32_t others_visible_at = tile.inputs_visible_at;
         tile.fill_input(stage.queue, held, entry);
-        tile.inputs_visible_at = std::max(tile.inputs_visible_at, others_visible_at);
       } else {
         tile.occupied_outputs |= bit(stage.queue);
         stage.buffer->push(held, entry);

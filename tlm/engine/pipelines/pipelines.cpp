@@ -82,7 +82,7 @@ void Pipelines::start(std::span<const PeIndex> senders, std::vector<PeIndex>& du
 
 bool Pipelines::try_to_start(PeIndex sender, Cycle now) {
   std::vector<Stage> stages = finder_.find(sender, [&](PeIndex pe, bool with_thread) {
-    return now >= entries_[pe].claim.router && !(with_thread && pe < leads_.size() && leads_.of(pe).lead);
+    return now >= entries_[pe].claim.router && !(with_thread && leads_.is_ahead(pe));
   });
   const WaveletNumber count = stages.empty() ? 0 : wavelets_for(stages, now);
   if (count == 0 || bytes_ + Pipeline::bytes_for(stages, count) > kMostBytes) return false;

@@ -12,7 +12,7 @@ bool is_waiting(pe::Tile& tile, unsigned unit, QueueMask pipeline_queue) {
   const Core core = tile.core();
   if (core.thread(unit).step == kNoStep) return has_nothing_to_dispatch(core, tile);
   const ElementStep& element = (*tile.layout->element_code)[core.thread(unit).step];
-  if (element.kind == ElementStep::Kind::await) return (core.state().live_microthreads & element.step->operand) != 0;
+  if (element.kind == ElementStep::Kind::await) return still_awaits(core, element);
   if (element.receives == 0 || (element.input_queues & pipeline_queue) != 0) return false;
   return may_use_queues(core, element, unit) && tile.input_queues[element.input_queue].empty();
 }
@@ -83,9 +83,9 @@ bool StageFinder::add_thread(pe::Tile& tile, uint32_t parent) {
 }
 
 bool StageFinder::add_lane(pe::Tile& tile, Port input, uint32_t parent, Port output) {
-  const pe::Listeners takers = tile.router.listeners(input, stages_[parent].color);
-  if ((takers.own == nullptr) == (takers.swapping == nullptr)) return false;
-  pe::Lane& lane = takers.own != nullptr ? *takers.own : *takers.swapping;
+  pe::Lane* const taker = tile.router.listeners(input, stages_[parent].color).only();
+  if (taker == nullptr) return false;
+  pe::Lane& lane = *taker;
   const pe::Switch& switches = lane.switches;
   if (switches.inputs().several() || switches.intended_outputs() != switches.outputs()) return false;
   ColorMask& lanes = uses_[tile.router.pe()].lanes;
